@@ -1,0 +1,72 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+
+use clap::builder::PossibleValue;
+use clap::{Parser, ValueEnum};
+
+use crate::cases::Case;
+use crate::keys::KeyType;
+use crate::lengths::Lengths;
+use crate::patterns::Pattern;
+
+/// Measures sortwire side by side with its peers. A ratio above 1 means that sortwire is faster.
+#[derive(Parser)]
+#[command(bin_name = "bench/run")]
+pub struct Options {
+    /// The cases to run [default: all]
+    #[arg(value_name = "CASE")]
+    cases: Vec<Case>,
+
+    /// Leave out a case's other key types
+    #[arg(short, long, value_delimiter = ',')]
+    types: Option<Vec<KeyType>>,
+
+    /// Use these patterns instead of a case's own
+    #[arg(short, long, value_delimiter = ',')]
+    pub patterns: Option<Vec<Pattern>>,
+
+    /// Use these lengths instead of a case's own, such as 1000 or 513..2^14
+    #[arg(short, long)]
+    pub range: Option<Lengths>,
+
+    /// How many lengths to draw [default: 6 to 48, by case]
+    #[arg(short = 'n', long)]
+    pub draws: Option<NonZeroUsize>,
+
+    /// How many turns each contender gets at each length
+    #[arg(long, default_value = "5")]
+    pub rounds: NonZeroUsize,
+
+    /// Decides the lengths and the keys
+    #[arg(short, long, default_value_t = 1)]
+    pub seed: u64,
+
+    /// Above each summary, print its cells: length, ratio, and every contender's ns per key
+    #[arg(short, long)]
+    pub verbose: bool,
+
+    /// Set in the child process that runs the AVX2 case.
+    #[arg(long, hide = true)]
+    pub avx2_child: bool,
+}
+
+impl Options {
+    pub fn cases(&self) -> &[Case] {
+        if self.cases.is_empty() { Case::value_variants() } else { &self.cases }
+    }
+
+    pub fn wants(&self, key: KeyType) -> bool {
+        self.types.as_ref().is_none_or(|types| types.contains(&key))
+    }
+}
+
+impl ValueEnum for Pattern {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
