@@ -1,0 +1,86 @@
+use std::fs::File;
+use std::io::{self, Chain, Cursor, IsTerminal, Read, Seek};
+use std::path::Path;
+
+use crate::memory::Buffer;
+use crate::{Result, stream};
+
+/// How much is read ahead to tell the formats apart.
+const HEAD: u64 = 4096;
+
+/// The first buffer for a stream of unknown length.
+const FIRST_BUFFER: u64 = 1 << 20;
+
+/// A file or standard input, whose first bytes can be inspected before it is read.
+#[derive(Debug)]
+pub struct Input {
+    reader: Chain<Cursor<Vec<u8>>, io::Take<File>>,
+    remaining: Option<u64>,
+}
+
+impl Input {
+    /// Opens a file, or standard input if there is no path.
+    pub fn open(path: Option<&Path>) -> io::Result<Self> {
+        let mut file = path.map_or_else(|| stream::as_file(io::stdin()), File::open)?;
+        let metadata = file.metadata()?;
+        // Files made up by the kernel claim to be empty.
+        let remaining = if metadata.is_file() && metadata.len() > 0 {
+            Some(metadata.len().saturating_sub(file.stream_position()?))
+        } else {
+            None
+        };
+        let mut head = Vec::new();
+        (&file).take(HEAD).read_to_end(&mut head)?;
+        // A terminal reports the end only once, and would wait if asked again.
+        let ended = file.is_terminal() && (head.len() as u64) < HEAD;
+        let rest = file.take(if ended { 0 } else { u64::MAX });
+        Ok(Self { reader: Cursor::new(head).chain(rest), remaining })
+    }
+
+    /// The first few kilobytes.
+    pub fn head(&self) -> &[u8] {
+        self.reader.get_ref().0.get_ref()
+    }
+
+    /// The number of bytes not yet read, unless the input is a stream.
+    pub fn remaining(&self) -> Option<u64> {
+        self.remaining
+    }
+
+    /// Reads all that remains.
+    pub fn read_all(&mut self) -> Result<Buffer<u8>> {
+        // The spare byte lets the end show itself without the buffer having to grow.
+        let mut bytes = Buffer::zeroed(self.remaining.map_or(FIRST_BUFFER, |len| len + 1))?;
+        let mut len = self.fill(&mut bytes)?;
+        while len == bytes.len() {
+            let mut larger = Buffer::zeroed(2 * len as u64)?;
+            larger[..len].copy_from_slice(&bytes);
+            bytes = larger;
+            len += self.fill(&mut bytes[len..])?;
+        }
+        bytes.truncate(len);
+        Ok(bytes)
+    }
+
+    /// Reads until `bytes` is full or the input ends, and returns the number read.
+    pub(crate) fn fill(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let mut len = 0;
+        while len < bytes.len() {
+            match self.read(&mut bytes[len..]) {
+                Ok(0) => break,
+                Ok(count) => len += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(len)
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(bytes)?;
+        self.remaining = self.remaining.map(|len| len.saturating_sub(count as u64));
+        Ok(count)
+    }
+}

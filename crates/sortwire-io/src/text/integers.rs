@@ -1,0 +1,183 @@
+//! The fast path: a list of plain integers, read as bare keys.
+//!
+//! A plain integer has no plus sign, leading zero, quotes or padding, and is not `-0`. Printing its
+//! value gives back what was typed, so nothing else has to be carried through the sort.
+
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+use super::cells::Delimiter;
+use super::layout::Unit;
+use super::{Document, pieces};
+use crate::Result;
+use crate::memory::Buffer;
+
+/// The values of a list, in the first of these types that holds them all.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "each is named for its type")]
+pub enum Integers {
+    I32(Buffer<i32>),
+    U32(Buffer<u32>),
+    I64(Buffer<i64>),
+    U64(Buffer<u64>),
+}
+
+/// Why a text could not be read as integers of some type.
+enum Misfit {
+    NotPlain,
+    OutOfRange,
+}
+
+impl Document<'_> {
+    /// Reads the values, if they are all plain integers of up to 64 bits and nothing goes with them.
+    pub fn integers(&self) -> Result<Option<Integers>> {
+        if matches!(self.layout.unit, Unit::Record { column: 1.., .. }) {
+            return Ok(None);
+        }
+        // A type that is too narrow nearly always fails within the first few values.
+        let attempts: [&dyn Fn() -> Result<_>; 4] = [
+            &|| Ok(self.integers_as()?.map(Integers::I32)),
+            &|| Ok(self.integers_as()?.map(Integers::U32)),
+            &|| Ok(self.integers_as()?.map(Integers::I64)),
+            &|| Ok(self.integers_as()?.map(Integers::U64)),
+        ];
+        for attempt in attempts {
+            match attempt()? {
+                Ok(integers) => return Ok(Some(integers)),
+                Err(Misfit::NotPlain) => break,
+                Err(Misfit::OutOfRange) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn integers_as<K>(&self) -> Result<std::result::Result<Buffer<K>, Misfit>>
+    where
+        K: Pod + Send + TryFrom<i128>,
+    {
+        let mut keys = Buffer::zeroed(pieces::capacity(&self.pieces))?;
+        let roles = roles(self.layout.item_delimiter());
+        let counts: std::result::Result<Vec<usize>, Misfit> = (self.pieces.par_iter())
+            .zip(pieces::shares(&self.pieces, &mut keys))
+            .map(|(piece, keys)| read_piece(&self.text[piece.range.clone()], &roles, keys))
+            .collect();
+        Ok(counts.map(|counts| {
+            let len = pieces::close_gaps(&self.pieces, &mut keys, counts);
+            keys.truncate(len);
+            keys
+        }))
+    }
+}
+
+/// What a byte may do between two integers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Nothing,
+    /// It ends an integer.
+    Stop,
+    /// It may follow a stop, as the space does in `1, 2`.
+    Filler,
+}
+
+fn roles(delimiter: Delimiter) -> [Role; 256] {
+    let mut roles = [Role::Nothing; 256];
+    // Where a whole line is the item, its indentation has to be written back.
+    if delimiter != Delimiter::None {
+        roles[usize::from(b' ')] = Role::Filler;
+    }
+    for stop in delimiter.stops() {
+        roles[usize::from(stop)] = Role::Stop;
+    }
+    roles
+}
+
+/// Fills `keys` from the front, and returns how many there were.
+fn read_piece<K: TryFrom<i128>>(
+    text: &[u8],
+    roles: &[Role; 256],
+    keys: &mut [K],
+) -> std::result::Result<usize, Misfit> {
+    let (mut at, mut count) = (0, 0);
+    while let Some(&first) = text.get(at) {
+        if roles[usize::from(first)] != Role::Nothing {
+            at += 1;
+            continue;
+        }
+        // Signs are often random, so they are handled without a branch.
+        let negative = first == b'-';
+        let digits = &text[at + usize::from(negative)..];
+        let (magnitude, len) = leading_digits(digits).ok_or(Misfit::NotPlain)?;
+        let is_stopped = digits.get(len).is_none_or(|&it| roles[usize::from(it)] == Role::Stop);
+        if len == 0 || !is_stopped || (digits[0] == b'0' && (len > 1 || negative)) {
+            return Err(Misfit::NotPlain);
+        }
+        let sign = -i128::from(negative);
+        let value = (i128::from(magnitude) ^ sign) - sign;
+        keys[count] = K::try_from(value).map_err(|_| Misfit::OutOfRange)?;
+        count += 1;
+        at += usize::from(negative) + len + 1;
+    }
+    Ok(count)
+}
+
+/// The value and the number of the digits that `text` starts with, unless the value overflows.
+#[inline]
+fn leading_digits(text: &[u8]) -> Option<(u64, usize)> {
+    let (mut value, mut len) = (0, 0);
+    if let Some(&window) = text.first_chunk() {
+        (value, len) = sixteen_digits(window);
+        if len < window.len() {
+            return Some((value, len));
+        }
+    }
+    while let Some(digit @ b'0'..=b'9') = text.get(len) {
+        value = value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
+        len += 1;
+    }
+    Some((value, len))
+}
+
+/// Reads the leading digits of a window all at once, so that their number costs no branch.
+///
+/// ```text
+/// window        4 0 7 \n 1 2 ...       the first byte that is no digit gives the length
+/// shifted       ... 0 0 0 4 0 7        what followed it falls off the end
+/// ```
+#[inline]
+fn sixteen_digits(window: [u8; 16]) -> (u64, usize) {
+    let each = |byte| u128::from_le_bytes([byte; 16]);
+    let digits = u128::from_le_bytes(window) ^ each(b'0');
+    // A byte's top bit ends up set if it is over 9. Carries only reach bytes after such a one.
+    let others = (digits.wrapping_add(each(0x7f - 9)) | digits) & each(0x80);
+    let len = others.trailing_zeros() / 8;
+    let shifted = digits.unbounded_shl(8 * (16 - len));
+    let value = eight_digits(shifted as u64) * 100_000_000 + eight_digits((shifted >> 64) as u64);
+    (value, len as usize)
+}
+
+/// Joins eight digits, the first in the lowest byte, into pairs, fours and then one number.
+#[inline]
+fn eight_digits(digits: u64) -> u64 {
+    let pairs = (digits.wrapping_mul(1 + (10 << 8)) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(1 + (100 << 16)) >> 16) & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul(1 + (10_000 << 32)) >> 32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::leading_digits;
+
+    #[test]
+    fn digits_of_every_length_stop_at_every_other_byte() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for len in 1..=22 {
+            for stop in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit()) {
+                let digits: String = (0..len).map(|_| random.digit(10)).collect();
+                let tail: Vec<u8> = (0..random.usize(..20)).map(|_| random.u8(..)).collect();
+                let text = [digits.as_bytes(), &[stop], &tail].concat();
+                let expected = digits.parse().ok().map(|value| (value, len));
+                assert_eq!(leading_digits(&text), expected, "{text:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Decides what a text is: where its header ends, and what gets reordered below it.
+
+use std::fmt;
+
+use super::Selection;
+use super::cells::{Delimiter, Scanner};
+use super::error::{Error, Position, excerpt};
+use super::number::{self, DecimalMark, resembles_number};
+use super::sniff::{self, Row};
+
+/// How to read a text and write it back.
+#[derive(Debug)]
+pub(super) struct Layout {
+    pub delimiter: Delimiter,
+    pub unit: Unit,
+    /// Where the values start. What comes before stays on top.
+    pub body: usize,
+    /// What is written between two items.
+    pub separator: Vec<u8>,
+    /// What is written after the last.
+    pub newline: &'static [u8],
+    pub notes: Vec<Note>,
+}
+
+/// What gets reordered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unit {
+    /// Every cell that is not empty.
+    Cell,
+    /// Records, by their cell in one column.
+    Record { column: usize, width: Width },
+}
+
+/// How many cells a record may have, for its columns to be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Width {
+    Any,
+    /// One, or the text is a table and not the list that it seemed to be.
+    Single,
+    /// As many as the header.
+    Header(usize),
+}
+
+/// Something that was assumed about a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// The first lines were not sorted.
+    Header {
+        /// How many there are, not counting blank ones.
+        lines: usize,
+        /// The start of the last, which is the likeliest to be a mistyped value.
+        last: String,
+    },
+    /// Commas were taken for delimiters, though each could be part of a number.
+    CommasSeparate,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Header { lines: 1, last } => write!(f, "kept {last:?} on top as a header"),
+            Self::Header { lines, last } => {
+                write!(f, "kept {lines} lines on top as a header, the last of them {last:?}")
+            }
+            Self::CommasSeparate => f.write_str(
+                "read the commas as separating values; use --decimal-comma if 1,5 means one and a half",
+            ),
+        }
+    }
+}
+
+impl Layout {
+    pub fn of(text: &[u8], selection: &Selection, mark: DecimalMark) -> Result<Self, Error> {
+        let delimiter = sniff::delimiter(text, selection, mark);
+        let rows = match selection {
+            Selection::Column(_) => sniff::whole_rows(text, delimiter),
+            _ => sniff::rows(text, delimiter),
+        };
+        let sample = Sample { text, delimiter, rows: &rows };
+        let (first, unit) = match selection {
+            _ if rows.is_empty() => (0, Unit::Cell),
+            Selection::List => sample.list()?,
+            Selection::Flat => (sample.first_values(), Unit::Cell),
+            Selection::Column(wanted) => sample.table(wanted)?,
+        };
+
+        let (header, values) = rows.split_at(first);
+        let body = match (header.last(), values.first()) {
+            (None, _) => 0,
+            (Some(_), Some(row)) => row.start,
+            (Some(row), None) => row.range().end + line_ending(&text[row.range().end..]).len(),
+        };
+        let newline = newline(text, rows.first().map_or(0, |row| row.range().end));
+        let separator = match values.first() {
+            Some(row) if unit == Unit::Cell && sample.is_last_line(row) => sample.gap(row),
+            _ => None,
+        };
+
+        let mut notes = Vec::new();
+        if let Some(last) = header.last() {
+            notes.push(Note::Header { lines: header.len(), last: excerpt(last.line) });
+        }
+        let mut split = rows.iter().filter(|row| row.cells.len() > 1);
+        if delimiter == Delimiter::COMMA && split.clone().count() > 0 {
+            notes.extend(split.all(Row::has_ambiguous_comma).then_some(Note::CommasSeparate));
+        }
+        let separator = separator.unwrap_or(newline).to_vec();
+        Ok(Self { delimiter, unit, body, separator, newline, notes })
+    }
+
+    /// What separates items within a line.
+    pub fn item_delimiter(&self) -> Delimiter {
+        if self.unit == Unit::Cell { self.delimiter } else { Delimiter::None }
+    }
+}
+
+/// The first line ending at or after `from`, or LF if there is none.
+fn newline(text: &[u8], from: usize) -> &'static [u8] {
+    match line_ending(&text[Delimiter::None.next_stop(text, from)..]) {
+        b"" => b"\n",
+        ending => ending,
+    }
+}
+
+/// The line ending that `text` starts with, if any.
+fn line_ending(text: &[u8]) -> &'static [u8] {
+    match text {
+        [b'\r', b'\n', ..] => b"\r\n",
+        [b'\r', ..] => b"\r",
+        [b'\n', ..] => b"\n",
+        _ => b"",
+    }
+}
+
+/// The first records, of which there is at least one. The methods that find a layout return the
+/// index of the first record below the header.
+struct Sample<'a> {
+    text: &'a [u8],
+    delimiter: Delimiter,
+    rows: &'a [Row<'a>],
+}
+
+impl<'a> Sample<'a> {
+    /// The first record with a value in it. With none, the first of all is left to be reported.
+    fn first_values(&self) -> usize {
+        let find = |test: fn(&Row) -> bool| {
+            self.rows.iter().position(|row| !row.line.starts_with(b"#") && test(row))
+        };
+        // Split at its spaces, a title such as `Results for 2024` has a number among its cells.
+        let starts_with_value = match self.delimiter {
+            Delimiter::Spaces => find(|row| resembles_number(row.cell(0))),
+            _ => None,
+        };
+        starts_with_value
+            .or_else(|| find(|row| row.cells.iter().any(|cell| resembles_number(cell))))
+            .unwrap_or(0)
+    }
+
+    /// A single column or a single line.
+    fn list(&self) -> Result<(usize, Unit), Error> {
+        let first = self.first_values();
+        let (header, values) = self.rows.split_at(first);
+        let Some(wide) = values.iter().find(|row| row.width() > 1) else {
+            return Ok((first, Unit::Record { column: 0, width: Width::Single }));
+        };
+        let has_no_numbers =
+            || !values.iter().flat_map(|row| &row.cells).any(|it| resembles_number(it));
+        if has_no_numbers() {
+            return Ok((first, Unit::Cell));
+        }
+        // Sorting the cells of a table's only record would part them from their names.
+        let has_names = self.delimiter != Delimiter::Spaces
+            && header.last().is_some_and(|names| names.width() == wide.width());
+        if has_names || !self.is_last_line(&values[0]) {
+            let line = Position::of(self.text, wide.start).line;
+            let delimiter = self.delimiter.name();
+            return Err(Error::Table { line, columns: wide.width(), delimiter });
+        }
+        // In `1,234, 5,678` the commas do two jobs.
+        if self.delimiter == Delimiter::COMMA
+            && wide.line.trim_ascii().windows(2).any(|pair| pair == b", ")
+            && !wide.line.contains(&b'"')
+            && number::has_comma_between_digits(wide.line)
+        {
+            let at = Position::of(self.text, wide.start);
+            return Err(Error::AmbiguousComma { at, value: excerpt(wide.line) });
+        }
+        Ok((first, Unit::Cell))
+    }
+
+    /// Records by one column. A number is an index, unless the table has too few columns for that.
+    fn table(&self, wanted: &str) -> Result<(usize, Unit), Error> {
+        let columns = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        match wanted.parse() {
+            Ok(column) if column < columns => Ok(self.table_by_index(column)),
+            _ => self.table_by_name(wanted),
+        }
+    }
+
+    fn table_by_name(&self, name: &str) -> Result<(usize, Unit), Error> {
+        // A title may use the name too, so the header is the last such row above the numbers.
+        let mut header: Option<(usize, Vec<usize>)> = None;
+        for (index, row) in self.rows.iter().enumerate() {
+            let columns = row.columns_named(name);
+            if !columns.is_empty() {
+                header = Some((index, columns));
+            } else if row.cells.iter().any(|cell| number::is_number_somewhere(cell))
+                && (header.is_some() || name.parse::<f64>().is_ok())
+            {
+                break;
+            }
+            // A value below may equal a name that is a number.
+            if header.is_some() && name.parse::<f64>().is_ok() {
+                break;
+            }
+        }
+        let Some((index, columns)) = header else { return Err(self.no_such_column(name)) };
+        if let [first, second, ..] = columns[..] {
+            return Err(Error::RepeatedName { name: name.into(), first, second });
+        }
+        let width = Width::Header(self.rows[index].cells.len());
+        Ok((index + 1, Unit::Record { column: columns[0], width }))
+    }
+
+    fn table_by_index(&self, column: usize) -> (usize, Unit) {
+        let has_key = |row: &Row| !row.line.starts_with(b"#") && resembles_number(row.cell(column));
+        let Some(keyed) = self.rows.iter().position(has_key) else {
+            let only_names = !self.rows[0].cell(column).is_empty()
+                && self.rows[1..].iter().all(|row| row.cell(column).is_empty());
+            return (usize::from(only_names), Unit::Record { column, width: Width::Any });
+        };
+        // Records whose key is missing or mistyped may come first. They are built like the first
+        // good one, with numbers where it has numbers.
+        let model = &self.rows[keyed];
+        let is_record = |row: &Row| {
+            let mut others = (0..model.cells.len())
+                .filter(|&other| other != column && resembles_number(model.cell(other)))
+                .map(|other| row.cell(other))
+                .filter(|cell| !cell.is_empty());
+            row.cells.len() == model.cells.len()
+                && (row.cell(column).is_empty() || others.clone().count() > 0)
+                && others.all(resembles_number)
+        };
+        let first = self.rows[..keyed].iter().rposition(|row| !is_record(row)).map_or(0, |i| i + 1);
+        let width = match self.rows[..first].last() {
+            Some(names) if self.delimiter != Delimiter::Spaces && names.cells.len() > 1 => {
+                Width::Header(names.cells.len().max(model.cells.len()))
+            }
+            _ => Width::Any,
+        };
+        (first, Unit::Record { column, width })
+    }
+
+    fn no_such_column(&self, wanted: &str) -> Error {
+        const MOST_NAMES: usize = 20;
+        let (header, values) = self.rows.split_at(self.first_values());
+        let known = match header.last() {
+            Some(names) => {
+                let cells = names.cells.iter().take(MOST_NAMES).enumerate();
+                let list: Vec<_> = cells.map(|(i, it)| format!("{i} {:?}", excerpt(it))).collect();
+                let more = if names.cells.len() > MOST_NAMES { ", ..." } else { "" };
+                format!("the columns are {}{more}", list.join(", "))
+            }
+            None => format!("the indices run from 0 to {}", values[0].cells.len() - 1),
+        };
+        Error::NoSuchColumn { wanted: wanted.into(), known }
+    }
+
+    fn is_last_line(&self, row: &Row) -> bool {
+        let end = Delimiter::None.next_stop(self.text, row.start);
+        self.text[end..].trim_ascii_start().is_empty()
+    }
+
+    /// What was typed between the first two cells of a row.
+    fn gap(&self, row: &Row) -> Option<&'a [u8]> {
+        let mut cells = Vec::new();
+        Scanner::new(self.text, row.range(), self.delimiter).next_record(|cell| cells.push(cell));
+        let [first, second, ..] = &cells[..] else { return None };
+        Some(&self.text[first.end..second.start])
+    }
+}

@@ -1,0 +1,96 @@
+//! Cuts the body of a text into pieces for threads to read.
+//!
+//! Each piece knows how many items it can hold at most. The threads so write straight into their
+//! shares of one buffer, and an input that is too large is refused before any of it is parsed.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::error::{Error, Position};
+use super::layout::Layout;
+
+/// Small enough to stay in cache, and to share the work evenly.
+const PIECE_BYTES: usize = 256 << 10;
+
+/// A run of whole items.
+#[derive(Debug)]
+pub(super) struct Piece {
+    pub range: Range<usize>,
+    /// It holds no more items than this.
+    pub capacity: usize,
+}
+
+pub(super) fn cut(text: &[u8], layout: &Layout) -> Result<Vec<Piece>, Error> {
+    let mut ranges = Vec::new();
+    let mut start = layout.body;
+    while start < text.len() {
+        let end = end_of_piece(text, start, layout)?;
+        ranges.push(start..end);
+        start = end;
+    }
+    let stops = layout.item_delimiter().stops();
+    let piece =
+        |range: Range<usize>| Piece { capacity: count_runs(&text[range.clone()], stops), range };
+    Ok(ranges.into_par_iter().map(piece).collect())
+}
+
+/// The first boundary between items that is far enough from `start`, and outside quotes.
+fn end_of_piece(text: &[u8], start: usize, layout: &Layout) -> Result<usize, Error> {
+    let (between_items, between_cells) = (layout.item_delimiter(), layout.delimiter);
+    let mut end = between_items.next_stop(text, text.len().min(start + PIECE_BYTES));
+    let mut at = start;
+    while let Some(distance) = memchr::memchr(b'"', &text[at..end]) {
+        let quote = at + distance;
+        at = if between_cells.opens_cell(text, quote) {
+            let closed = between_cells.skip_quoted(text, quote);
+            closed.ok_or_else(|| Error::OpenQuote { at: Position::of(text, quote) })?
+        } else {
+            quote + 1
+        };
+        if at > end {
+            end = between_items.next_stop(text, at);
+        }
+    }
+    Ok(text.len().min(end + 1))
+}
+
+/// The number of runs of bytes other than `stops`. `bytes` is not empty.
+fn count_runs(bytes: &[u8], stops: [u8; 4]) -> usize {
+    // No branches, and sums that fit a byte, let the compiler use vectors.
+    const BLOCK: usize = 256;
+    let is_stop = |byte: u8| stops.iter().fold(false, |found, &stop| found | (byte == stop));
+    let count_block = |(these, next): (&[u8], &[u8])| {
+        let starts = these.iter().zip(next).map(|(&a, &b)| u8::from(is_stop(a) & !is_stop(b)));
+        usize::from(starts.fold(0, u8::wrapping_add))
+    };
+    let blocks = bytes.chunks(BLOCK).zip(bytes[1..].chunks(BLOCK));
+    usize::from(!is_stop(bytes[0])) + blocks.map(count_block).sum::<usize>()
+}
+
+pub(super) fn capacity(pieces: &[Piece]) -> u64 {
+    pieces.iter().map(|piece| piece.capacity as u64).sum()
+}
+
+/// Divides `slots` among the pieces, by their capacities.
+pub(super) fn shares<'a, T>(pieces: &[Piece], mut slots: &'a mut [T]) -> Vec<&'a mut [T]> {
+    let share = |piece: &Piece| slots.split_off_mut(..piece.capacity);
+    pieces.iter().map(share).collect::<Option<_>>().expect("there is a slot for every item")
+}
+
+/// Moves together the parts of the shares that were used, and returns their total length.
+pub(super) fn close_gaps<T: Copy>(
+    pieces: &[Piece],
+    slots: &mut [T],
+    used: impl IntoIterator<Item = usize>,
+) -> usize {
+    let (mut from, mut to) = (0, 0);
+    for (piece, used) in pieces.iter().zip(used) {
+        if from != to {
+            slots.copy_within(from..from + used, to);
+        }
+        from += piece.capacity;
+        to += used;
+    }
+    to
+}
