@@ -4,11 +4,10 @@
 //! \x93NUMPY  major minor  length  {'descr': '<f4', 'fortran_order': False, 'shape': (3,)}  data
 //! ```
 //!
-//! Nothing is allocated on the word of a header before it has been checked against the file.
+//! Nothing is allocated on the word of a header before it has been checked against the file. The
+//! `.npy` crates do not promise that, and each brings a parser generator to read these three keys.
 
 use std::io::{self, Read, Write};
-
-use py_literal::Value;
 
 use crate::memory::Buffer;
 use crate::{Input, KeyType, Result};
@@ -81,25 +80,31 @@ impl Header {
     }
 
     fn parse(text: &str) -> std::result::Result<Self, Error> {
-        // A plain array has a dictionary and a shape. Stopping here keeps deep nesting, which
-        // takes exponential time, away from the parser.
-        if text.matches(['{', '(', '[']).count() > 2 {
+        let text = text.replace('"', "'");
+        if !(text.trim().starts_with('{') && text.trim().ends_with('}')) {
+            return Err(Error::Header("its header is not a dictionary"));
+        }
+        // The value of a key, and whatever follows it.
+        let value = |key: &str| {
+            let (_, rest) = text.split_once(&format!("'{key}'"))?;
+            Some(rest.trim_start().strip_prefix(':')?.trim_start())
+        };
+        let between = |key, open, close| Some(value(key)?.strip_prefix(open)?.split_once(close)?.0);
+
+        if between("descr", '[', ']').is_some() {
             return Err(Error::Dtype("a structured array".into()));
         }
-        let Ok(Value::Dict(entries)) = text.trim().parse() else {
-            return Err(Error::Header("its header is not a dictionary"));
-        };
-        let entry = |name: &str| {
-            let is_named = |key: &Value| key.as_string().is_some_and(|key| key == name);
-            entries.iter().find(|(key, _)| is_named(key)).map(|(_, value)| value)
-        };
-        let descr = entry("descr").and_then(Value::as_string);
+        let descr = between("descr", '\'', '\'');
         let descr = descr.ok_or(Error::Header("its header has no valid 'descr'"))?;
-        let fortran_order = entry("fortran_order").and_then(Value::as_boolean);
-        let fortran_order =
-            fortran_order.ok_or(Error::Header("its header has no valid 'fortran_order'"))?;
-        let shape = entry("shape").and_then(Value::as_tuple).and_then(|axes| {
-            axes.iter().map(|axis| u64::try_from(axis.as_integer()?).ok()).collect()
+        let fortran_order = match value("fortran_order") {
+            Some(flag) if flag.starts_with("True") => true,
+            Some(flag) if flag.starts_with("False") => false,
+            _ => return Err(Error::Header("its header has no valid 'fortran_order'")),
+        };
+        let shape = between("shape", '(', ')').and_then(|axes| {
+            // Python 2 wrote `3L`.
+            let length = |axis: &str| axis.trim().trim_end_matches('L').parse().ok();
+            axes.trim().split_terminator(',').map(length).collect()
         });
         let shape = shape.ok_or(Error::Header("its header has no valid 'shape'"))?;
 
@@ -139,8 +144,9 @@ impl Header {
             (_, true) => '>',
             (_, false) => '<',
         };
-        let fortran_order = Value::Boolean(self.fortran_order);
-        let shape = Value::Tuple(self.shape.iter().map(|&n| Value::Integer(n.into())).collect());
+        let fortran_order = if self.fortran_order { "True" } else { "False" };
+        let axes: Vec<String> = self.shape.iter().map(u64::to_string).collect();
+        let shape = format!("({}{})", axes.join(", "), if axes.len() == 1 { "," } else { "" });
         let text = format!(
             "{{'descr': '{byte_order}{code}', 'fortran_order': {fortran_order}, 'shape': {shape}, }}"
         );

@@ -52,7 +52,7 @@ impl Error {
             words.clone().count() > 1 && words.all(number::is_number_somewhere)
         };
         let advice = match mark {
-            DecimalMark::Point if number::has_ambiguous_comma(cell) => {
+            DecimalMark::Point if number::has_ambiguous_comma(cell) && !cell.contains(&b'.') => {
                 return Self::AmbiguousComma { at, value };
             }
             DecimalMark::Comma if number::is_number_somewhere(cell) => {

@@ -87,7 +87,7 @@ fn trim(cell: &[u8]) -> &[u8] {
 /// Whether the cell is a number by the customs of some country, such as `1,5` or `1.234.567`.
 pub(super) fn is_number_somewhere(cell: &[u8]) -> bool {
     Parser::new(DecimalMark::Point).parse(cell).is_some()
-        || Parser::new(DecimalMark::Comma).parse(cell).is_some()
+        || (has_comma_between_digits(cell) && Parser::new(DecimalMark::Comma).parse(cell).is_some())
         || is_grouped(cell, b',', b'.')
         || is_grouped(cell, b'.', b',')
 }

@@ -97,9 +97,15 @@ pub(super) fn delimiter(text: &[u8], selection: &Selection, mark: DecimalMark) -
     let best = trials.iter().map(|trial| trial.votes).max().unwrap_or(0);
     trials.retain(|trial| 2 * trial.votes > best || best == 0);
 
-    let has_column = |trial: &&Trial| match selection {
+    let header_confirms = |trial: &&Trial| match selection {
         Selection::Column(name) if name.parse::<usize>().is_err() => {
             trial.rows.iter().any(|row| !row.columns_named(name).is_empty())
+        }
+        // Under `x,y`, `1,5` is two values.
+        Selection::List if (trial.delimiter, mark) == (Delimiter::COMMA, DecimalMark::Point) => {
+            trials[0].delimiter == Delimiter::None
+                && trial.votes + 1 == trial.rows.len()
+                && trial.rows.iter().all(|row| row.width() == 2)
         }
         _ => false,
     };
@@ -107,7 +113,7 @@ pub(super) fn delimiter(text: &[u8], selection: &Selection, mark: DecimalMark) -
         let splits = |trial: &&Trial| trial.rows.iter().any(|row| row.cells.len() > 1);
         if best > 0 { trials.first() } else { trials.iter().find(splits) }
     };
-    let chosen = trials.iter().find(has_column).or_else(by_default);
+    let chosen = trials.iter().find(header_confirms).or_else(by_default);
     match chosen.map_or(Delimiter::None, |trial| trial.delimiter) {
         Delimiter::None if *selection == Selection::Flat => Delimiter::Spaces,
         delimiter => delimiter,
