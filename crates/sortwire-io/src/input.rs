@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{self, Chain, Cursor, IsTerminal, Read, Seek};
+use std::io::{self, Chain, Cursor, Read, Seek};
 use std::path::Path;
 
 use crate::memory::Buffer;
@@ -23,16 +23,18 @@ impl Input {
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
         let mut file = path.map_or_else(|| stream::as_file(io::stdin()), File::open)?;
         let metadata = file.metadata()?;
-        // Files made up by the kernel claim to be empty.
-        let remaining = if metadata.is_file() && metadata.len() > 0 {
-            Some(metadata.len().saturating_sub(file.stream_position()?))
+        let mut head = Vec::new();
+        (&file).take(HEAD).read_to_end(&mut head)?;
+        let head_len = head.len() as u64;
+        // A terminal reports the end only once, and would wait if asked again.
+        let ended = head_len < HEAD;
+        let remaining = if ended {
+            Some(head_len)
+        } else if metadata.is_file() {
+            metadata.len().checked_sub(file.stream_position()?).map(|rest| head_len + rest)
         } else {
             None
         };
-        let mut head = Vec::new();
-        (&file).take(HEAD).read_to_end(&mut head)?;
-        // A terminal reports the end only once, and would wait if asked again.
-        let ended = file.is_terminal() && (head.len() as u64) < HEAD;
         let rest = file.take(if ended { 0 } else { u64::MAX });
         Ok(Self { reader: Cursor::new(head).chain(rest), remaining })
     }
@@ -42,7 +44,7 @@ impl Input {
         self.reader.get_ref().0.get_ref()
     }
 
-    /// The number of bytes not yet read, unless the input is a stream.
+    /// The number of bytes not yet read, unless the input is a stream that has yet to end.
     pub fn remaining(&self) -> Option<u64> {
         self.remaining
     }
@@ -65,6 +67,12 @@ impl Input {
     /// Reads until `bytes` is full or the input ends, and returns the number read.
     pub(crate) fn fill(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let mut len = 0;
+        #[cfg(unix)]
+        if let Some(remaining) = self.remaining {
+            let known = bytes.len().min(usize::try_from(remaining).unwrap_or(usize::MAX));
+            self.read_in_parallel(&mut bytes[..known])?;
+            len = known;
+        }
         while len < bytes.len() {
             match self.read(&mut bytes[len..]) {
                 Ok(0) => break,
@@ -74,6 +82,27 @@ impl Input {
             }
         }
         Ok(len)
+    }
+
+    /// Fills `bytes` from an input of known length. Most of the time goes to page faults, which threads share.
+    #[cfg(unix)]
+    fn read_in_parallel(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        use rayon::prelude::*;
+        use std::os::unix::fs::FileExt;
+        const PART: usize = 1 << 20;
+
+        self.remaining = self.remaining.map(|len| len - bytes.len() as u64);
+        let (head, rest) = self.reader.get_mut();
+        let mut file = rest.get_ref();
+        let from_head = head.read(bytes)?;
+        let bytes = &mut bytes[from_head..];
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        let start = file.stream_position()?;
+        let read_part = |(index, part)| file.read_exact_at(part, start + (index * PART) as u64);
+        bytes.par_chunks_mut(PART).enumerate().try_for_each(read_part)?;
+        file.seek(io::SeekFrom::Start(start + bytes.len() as u64)).map(drop)
     }
 }
 

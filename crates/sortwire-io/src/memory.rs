@@ -51,10 +51,8 @@ impl<T: Pod> Buffer<T> {
     pub fn zeroed(len: u64) -> Result<Self> {
         ensure(len, size_of::<T>())?;
         let len = len as usize;
+        // Huge pages are not asked for: in a virtual machine, fresh ones took thrice as long to clear.
         let pages = MmapMut::map_anon(len * size_of::<T>())?;
-        // Faulting in small pages takes longer than sorting them. The advice may be declined.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
         Ok(Self { pages, len, element: PhantomData })
     }
 

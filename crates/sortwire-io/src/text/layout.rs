@@ -90,7 +90,12 @@ impl Layout {
             (Some(_), Some(row)) => row.start,
             (Some(row), None) => row.range().end + line_ending(&text[row.range().end..]).len(),
         };
-        let newline = newline(text, rows.first().map_or(0, |row| row.range().end));
+        let first_end =
+            Delimiter::None.next_stop(text, rows.first().map_or(0, |row| row.range().end));
+        let newline = match line_ending(&text[first_end..]) {
+            b"" => b"\n",
+            ending => ending,
+        };
         let separator = match values.first() {
             Some(row) if unit == Unit::Cell && sample.is_last_line(row) => sample.gap(row),
             _ => None,
@@ -100,9 +105,12 @@ impl Layout {
         if let Some(last) = header.last() {
             notes.push(Note::Header { lines: header.len(), last: excerpt(last.line) });
         }
-        let mut split = rows.iter().filter(|row| row.cells.len() > 1);
-        if delimiter == Delimiter::COMMA && split.clone().count() > 0 {
-            notes.extend(split.all(Row::has_ambiguous_comma).then_some(Note::CommasSeparate));
+        let mut split = rows.iter().filter(|row| row.cells.len() > 1).peekable();
+        if delimiter == Delimiter::COMMA
+            && split.peek().is_some()
+            && split.all(Row::has_ambiguous_comma)
+        {
+            notes.push(Note::CommasSeparate);
         }
         let separator = separator.unwrap_or(newline).to_vec();
         Ok(Self { delimiter, unit, body, separator, newline, notes })
@@ -111,14 +119,6 @@ impl Layout {
     /// What separates items within a line.
     pub fn item_delimiter(&self) -> Delimiter {
         if self.unit == Unit::Cell { self.delimiter } else { Delimiter::None }
-    }
-}
-
-/// The first line ending at or after `from`, or LF if there is none.
-fn newline(text: &[u8], from: usize) -> &'static [u8] {
-    match line_ending(&text[Delimiter::None.next_stop(text, from)..]) {
-        b"" => b"\n",
-        ending => ending,
     }
 }
 
@@ -198,28 +198,28 @@ impl<'a> Sample<'a> {
     }
 
     fn table_by_name(&self, name: &str) -> Result<(usize, Unit), Error> {
-        // A title may use the name too, so the header is the last such row above the numbers.
-        let mut header: Option<(usize, Vec<usize>)> = None;
-        for (index, row) in self.rows.iter().enumerate() {
-            let columns = row.columns_named(name);
-            if !columns.is_empty() {
-                header = Some((index, columns));
-            } else if row.cells.iter().any(|cell| number::is_number_somewhere(cell))
-                && (header.is_some() || name.parse::<f64>().is_ok())
-            {
-                break;
-            }
-            // A value below may equal a name that is a number.
-            if header.is_some() && name.parse::<f64>().is_ok() {
-                break;
-            }
-        }
-        let Some((index, columns)) = header else { return Err(self.no_such_column(name)) };
+        let index = self.header_with(name).ok_or_else(|| self.no_such_column(name))?;
+        let columns = self.rows[index].columns_named(name);
         if let [first, second, ..] = columns[..] {
             return Err(Error::RepeatedName { name: name.into(), first, second });
         }
         let width = Width::Header(self.rows[index].cells.len());
         Ok((index + 1, Unit::Record { column: columns[0], width }))
+    }
+
+    fn header_with(&self, name: &str) -> Option<usize> {
+        let has_name = |row: &Row| !row.columns_named(name).is_empty();
+        let first = self.rows.iter().position(has_name)?;
+        let (above, row, below) = (&self.rows[..first], &self.rows[first], &self.rows[first + 1..]);
+        if number::is_number_somewhere(name.as_bytes()) {
+            // A value could equal such a name, so the row must be the table's first and hold a label.
+            let is_top = above.iter().all(|title| title.width() < row.width());
+            let has_label = !row.cells.iter().all(|cell| number::is_number_somewhere(cell));
+            return (is_top && has_label).then_some(first);
+        }
+        // A title may use the name too, so the header is the last such row above the numbers.
+        let words = below.iter().position(Row::has_number).unwrap_or(below.len());
+        Some(first + below[..words].iter().rposition(has_name).map_or(0, |at| at + 1))
     }
 
     fn table_by_index(&self, column: usize) -> (usize, Unit) {
@@ -237,14 +237,17 @@ impl<'a> Sample<'a> {
                 .filter(|&other| other != column && resembles_number(model.cell(other)))
                 .map(|other| row.cell(other))
                 .filter(|cell| !cell.is_empty());
+            // pandas and R leave the name of the first column empty.
+            let lacks_key =
+                row.cell(column).is_empty() && (column > 0 || row.start > self.rows[0].start);
             row.cells.len() == model.cells.len()
-                && (row.cell(column).is_empty() || others.clone().count() > 0)
+                && (lacks_key || others.clone().count() > 0)
                 && others.all(resembles_number)
         };
         let first = self.rows[..keyed].iter().rposition(|row| !is_record(row)).map_or(0, |i| i + 1);
         let width = match self.rows[..first].last() {
             Some(names) if self.delimiter != Delimiter::Spaces && names.cells.len() > 1 => {
-                Width::Header(names.cells.len().max(model.cells.len()))
+                Width::Header(names.cells.len())
             }
             _ => Width::Any,
         };

@@ -103,7 +103,7 @@ pub(super) fn has_comma_between_digits(text: &[u8]) -> bool {
 
 /// Whether the cell has the shape of `-12,345,678.9`.
 fn is_grouped(cell: &[u8], thousands: u8, decimal: u8) -> bool {
-    let is_digits = |bytes: &[u8]| bytes.iter().all(u8::is_ascii_digit);
+    let is_digits = |bytes: &[u8]| !bytes.is_empty() && bytes.iter().all(u8::is_ascii_digit);
     let ([b'-' | b'+', magnitude @ ..] | magnitude) = unwrap(cell);
     let mut halves = magnitude.splitn(2, |&byte| byte == decimal);
     let mut groups = halves.next().unwrap_or_default().split(|&byte| byte == thousands);

@@ -1,6 +1,7 @@
 //! Writes a document back, with its items in a new order.
 
 use std::io::{self, Write};
+use std::ops::{BitXor, Range};
 
 use rayon::prelude::*;
 
@@ -45,12 +46,15 @@ impl Document<'_> {
     ) -> io::Result<()> {
         let spans = &*items.spans;
         self.write(order.len() + items.keyless.len(), output, |range, block| {
-            // Each lookup misses the cache. In a loop of their own, many are in flight at once.
+            // Finding an item misses the cache, and so does reading it. Each is done in a short loop
+            // of its own before the copying, so that many misses are in flight at once.
             let look_up = |at: usize| match order.get(at) {
                 Some(&index) => spans[index],
                 None => items.keyless[at - order.len()],
             };
             let spans: Vec<Span> = range.map(look_up).collect();
+            let ends = spans.iter().map(|&[start, end]| self.text[start] ^ self.text[end - 1]);
+            std::hint::black_box(ends.fold(0, BitXor::bitxor));
             for [start, end] in spans {
                 block.extend_from_slice(&self.text[start..end]);
                 block.extend_from_slice(&self.layout.separator);
@@ -64,7 +68,7 @@ impl Document<'_> {
         &self,
         count: usize,
         output: &mut (impl Write + Send),
-        print: impl Fn(std::ops::Range<usize>, &mut Vec<u8>) + Sync,
+        print: impl Fn(Range<usize>, &mut Vec<u8>) + Sync,
     ) -> io::Result<()> {
         output.write_all(&self.text[..self.layout.body])?;
         let item_bytes = self.text.len() / count.max(1) + 1;

@@ -55,6 +55,10 @@ impl Row<'_> {
         if exact.is_empty() { find(str::to_lowercase) } else { exact }
     }
 
+    pub fn has_number(&self) -> bool {
+        self.cells.iter().any(|cell| number::is_number_somewhere(cell))
+    }
+
     /// Whether some word of the line could be a number with a comma in it.
     pub fn has_ambiguous_comma(&self) -> bool {
         let mut words = self.line.split(u8::is_ascii_whitespace);
@@ -137,7 +141,7 @@ impl<'a> Trial<'a> {
             .filter(|row| row.cells.len() > 1 || delimiter == Delimiter::None)
             .filter(|row| !row.line.starts_with(b"#"))
             .filter(|row| !(could_split_number && row.has_ambiguous_comma()))
-            .filter(|row| row.cells.iter().any(|cell| number::is_number_somewhere(cell)))
+            .filter(|row| row.has_number())
             .count();
         Self { delimiter, rows, votes }
     }
