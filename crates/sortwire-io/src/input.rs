@@ -8,8 +8,10 @@ use crate::{Result, stream};
 /// How much is read ahead to tell the formats apart.
 const HEAD: u64 = 4096;
 
-/// The first buffer for a stream of unknown length.
-const FIRST_BUFFER: u64 = 1 << 20;
+/// The first buffer for a stream of unknown length. Pages that stay untouched cost nothing, and
+/// growing means copying, so it is roomy unless memory is tight.
+const ROOMY_BUFFER: u64 = 256 << 20;
+const TIGHT_BUFFER: u64 = 1 << 20;
 
 /// A file or standard input, whose first bytes can be inspected before it is read.
 #[derive(Debug)]
@@ -51,8 +53,11 @@ impl Input {
 
     /// Reads all that remains.
     pub fn read_all(&mut self) -> Result<Buffer<u8>> {
-        // The spare byte lets the end show itself without the buffer having to grow.
-        let mut bytes = Buffer::zeroed(self.remaining.map_or(FIRST_BUFFER, |len| len + 1))?;
+        let mut bytes = match self.remaining {
+            // The spare byte lets the end show itself without the buffer having to grow.
+            Some(len) => Buffer::zeroed(len + 1)?,
+            None => Buffer::zeroed(ROOMY_BUFFER).or_else(|_| Buffer::zeroed(TIGHT_BUFFER))?,
+        };
         let mut len = self.fill(&mut bytes)?;
         while len == bytes.len() {
             let mut larger = Buffer::zeroed(2 * len as u64)?;
@@ -84,7 +89,7 @@ impl Input {
         Ok(len)
     }
 
-    /// Fills `bytes` from an input of known length. Most of the time goes to page faults, which threads share.
+    /// Fills `bytes` from an input of known length. Threads share the main cost, the page faults.
     #[cfg(unix)]
     fn read_in_parallel(&mut self, bytes: &mut [u8]) -> io::Result<()> {
         use rayon::prelude::*;

@@ -51,7 +51,7 @@ impl<T: Pod> Buffer<T> {
     pub fn zeroed(len: u64) -> Result<Self> {
         ensure(len, size_of::<T>())?;
         let len = len as usize;
-        // Huge pages are not asked for: in a virtual machine, fresh ones took thrice as long to clear.
+        // No huge pages: in a virtual machine, fresh ones take three times as long to clear.
         let pages = MmapMut::map_anon(len * size_of::<T>())?;
         Ok(Self { pages, len, element: PhantomData })
     }

@@ -148,7 +148,8 @@ impl Header {
         let axes: Vec<String> = self.shape.iter().map(u64::to_string).collect();
         let shape = format!("({}{})", axes.join(", "), if axes.len() == 1 { "," } else { "" });
         let text = format!(
-            "{{'descr': '{byte_order}{code}', 'fortran_order': {fortran_order}, 'shape': {shape}, }}"
+            "{{'descr': '{byte_order}{code}', 'fortran_order': {fortran_order}, \
+             'shape': {shape}, }}"
         );
         let before = MAGIC.len() + 4;
         let len = (before + text.len() + 1).next_multiple_of(ALIGNMENT) - before;

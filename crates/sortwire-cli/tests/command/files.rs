@@ -114,6 +114,16 @@ mod unix {
 
     #[cfg(target_os = "linux")]
     #[test]
+    fn a_stream_is_read_in_growing_buffers_when_memory_is_tight() {
+        let folder = folder_with("22\n11\n".repeat(500_000));
+        let outcome = shell(&folder, r#"ulimit -v 200000; cat a.txt | "$0" sort --threads 1"#);
+        assert!(outcome.text() == "11\n".repeat(500_000) + &"22\n".repeat(500_000));
+        shell(&folder, r#"ulimit -v 200000; yes 1 | "$0" sort --threads 1"#)
+            .refuses(&["too large"]);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
     fn an_input_too_large_for_memory_is_refused() {
         let folder = folder_with("");
         // The file is one hole, and takes no room on disk.

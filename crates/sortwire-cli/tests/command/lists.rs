@@ -116,6 +116,12 @@ fn a_mistyped_first_value_is_no_header() {
     for value in ["1O", "1.2.3", "$5", "5%", "--3", "1e"] {
         sort("", format!("{value}\n3\n1\n")).refuses(&["line 1, column 1", value]);
     }
+    for value in ["NA", "n/a", "#DIV/0!"] {
+        sort("", format!("{value}\n3\n1\n")).refuses(&["line 1, column 1", value]);
+        sort("", format!("x\n{value}\n3\n1\n")).refuses(&["line 2, column 1", value]);
+        sort("--by 1", format!("k,x\na,{value}\nb,1\n")).refuses(&["line 2, column 3", value]);
+    }
+    sort("", "x\n\"\"\n3\n1\n").gives_and_notes("x\n1\n3\n\"\"\n", "\"x\"");
     sort("", "hello\n").refuses(&["line 1", "hello"]);
 }
 

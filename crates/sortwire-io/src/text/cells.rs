@@ -84,7 +84,7 @@ impl Delimiter {
     }
 }
 
-/// CR and LF each end a line. The empty line that CRLF then seems to hold is skipped like any other.
+/// CR and LF each end a line. CRLF then seems to hold an empty line, which is skipped.
 #[inline]
 pub(super) fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'

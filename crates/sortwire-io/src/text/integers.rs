@@ -29,7 +29,7 @@ enum Misfit {
 }
 
 impl Document<'_> {
-    /// Reads the values, if they are all plain integers of up to 64 bits and nothing goes with them.
+    /// Reads the values, if the items are all plain integers of up to 64 bits.
     pub fn integers(&self) -> Result<Option<Integers>> {
         if matches!(self.layout.unit, Unit::Record { column: 1.., .. }) {
             return Ok(None);

@@ -63,7 +63,8 @@ impl fmt::Display for Note {
                 write!(f, "kept {lines} lines on top as a header, the last of them {last:?}")
             }
             Self::CommasSeparate => f.write_str(
-                "read the commas as separating values; use --decimal-comma if 1,5 means one and a half",
+                "read the commas as separating values; \
+                 use --decimal-comma if 1,5 means one and a half",
             ),
         }
     }
@@ -161,6 +162,7 @@ impl<'a> Sample<'a> {
         let first = self.first_values();
         let (header, values) = self.rows.split_at(first);
         let Some(wide) = values.iter().find(|row| row.width() > 1) else {
+            let first = self.with_missing_values(first, 0);
             return Ok((first, Unit::Record { column: 0, width: Width::Single }));
         };
         let has_no_numbers =
@@ -212,7 +214,7 @@ impl<'a> Sample<'a> {
         let first = self.rows.iter().position(has_name)?;
         let (above, row, below) = (&self.rows[..first], &self.rows[first], &self.rows[first + 1..]);
         if number::is_number_somewhere(name.as_bytes()) {
-            // A value could equal such a name, so the row must be the table's first and hold a label.
+            // A value could equal such a name, so the row must come first and hold a label.
             let is_top = above.iter().all(|title| title.width() < row.width());
             let has_label = !row.cells.iter().all(|cell| number::is_number_somewhere(cell));
             return (is_top && has_label).then_some(first);
@@ -245,6 +247,7 @@ impl<'a> Sample<'a> {
                 && others.all(resembles_number)
         };
         let first = self.rows[..keyed].iter().rposition(|row| !is_record(row)).map_or(0, |i| i + 1);
+        let first = self.with_missing_values(first, column);
         let width = match self.rows[..first].last() {
             Some(names) if self.delimiter != Delimiter::Spaces && names.cells.len() > 1 => {
                 Width::Header(names.cells.len())
@@ -252,6 +255,12 @@ impl<'a> Sample<'a> {
             _ => Width::Any,
         };
         (first, Unit::Record { column, width })
+    }
+
+    /// Moves the end of the header up, past records whose value is missing.
+    fn with_missing_values(&self, first: usize, column: usize) -> usize {
+        let is_missing = |row: &&Row| row.width() == 0 || number::is_placeholder(row.cell(column));
+        first - self.rows[..first].iter().rev().take_while(is_missing).count()
     }
 
     fn no_such_column(&self, wanted: &str) -> Error {

@@ -112,6 +112,13 @@ fn is_grouped(cell: &[u8], thousands: u8, decimal: u8) -> bool {
         && halves.all(is_digits)
 }
 
+/// Whether the cell is what programs write where they have no number, such as `NA` or `#DIV/0!`.
+pub(super) fn is_placeholder(cell: &[u8]) -> bool {
+    const WORDS: [&str; 7] = ["na", "n/a", "#n/a", "null", "none", "-", "?"];
+    WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+        || matches!(cell, [b'#', b'A'..=b'Z', .., b'!' | b'?'])
+}
+
 /// Whether the cell is a number, or a slip for one such as `1O`, `1.2.3` or `$5`. Such a cell is
 /// never taken for a header. One with a word in it, such as `2024 sales`, may be.
 pub(super) fn resembles_number(cell: &[u8]) -> bool {

@@ -46,8 +46,8 @@ impl Document<'_> {
     ) -> io::Result<()> {
         let spans = &*items.spans;
         self.write(order.len() + items.keyless.len(), output, |range, block| {
-            // Finding an item misses the cache, and so does reading it. Each is done in a short loop
-            // of its own before the copying, so that many misses are in flight at once.
+            // Finding an item misses the cache, and so does reading it. Each is done in a short
+            // loop of its own before the copying, so that many misses are in flight at once.
             let look_up = |at: usize| match order.get(at) {
                 Some(&index) => spans[index],
                 None => items.keyless[at - order.len()],
