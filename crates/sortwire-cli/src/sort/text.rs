@@ -24,7 +24,7 @@ pub fn sort(mut job: Job) -> Result<()> {
         Some(Integers::U32(mut keys)) => job.sort_integers(&mut keys),
         Some(Integers::I64(mut keys)) => job.sort_integers(&mut keys),
         Some(Integers::U64(mut keys)) => job.sort_integers(&mut keys),
-        None => job.sort_items(&document.items().with_context(name)?),
+        None => job.sort_items(&mut document.items().with_context(name)?),
     }
 }
 
@@ -45,12 +45,14 @@ impl TextJob<'_> {
         })
     }
 
-    fn sort_items(self, items: &Items) -> Result<()> {
+    fn sort_items(self, items: &mut Items) -> Result<()> {
         self.job.progress.stage("sorting");
         let engine = self.job.args.engine();
         let name = || self.job.args.input_name();
         let mut order = engine.argsort(&items.keys).with_context(name)?;
         if items.rounded {
+            // Sorting the keys again finds the ties much sooner than looking each one up would.
+            engine.sort(&mut items.keys);
             settle_ties(self.document, items, &mut order, engine.order).with_context(name)?;
         }
         let mark = self.byte_order_mark();
@@ -67,16 +69,18 @@ impl TextJob<'_> {
     }
 }
 
-/// Sorts each run of items whose keys rounded to the same `f64`, by all their digits.
+/// Sorts each run of items whose keys rounded to the same `f64`, by all their digits. The keys
+/// and `indices` are both in sorted order.
 fn settle_ties(
     document: &Document,
     items: &Items,
-    indices: &mut [usize],
+    mut indices: &mut [usize],
     order: Order,
 ) -> sortwire_io::Result<()> {
-    let (keys, spans) = (&*items.keys, &*items.spans);
-    let ties = indices.par_chunk_by_mut(|&a, &b| keys[a] == keys[b]).filter(|run| run.len() > 1);
-    ties.try_for_each(|run| {
+    let spans = &*items.spans;
+    let runs = items.keys.chunk_by(f64::eq).filter_map(|run| indices.split_off_mut(..run.len()));
+    let ties: Vec<&mut [usize]> = runs.filter(|run| run.len() > 1).collect();
+    ties.into_par_iter().try_for_each(|run| {
         // Most ties are one number typed twice.
         let first = document.key_cell(spans[run[0]]);
         if run[1..].iter().all(|&index| document.key_cell(spans[index]) == first) {
