@@ -1,107 +1,77 @@
 //! Fast vectorised sorting, built on Batcher's sorting networks.
-#![allow(missing_docs)]
-use std::cmp::Ordering;
+//!
+//! ```
+//! let mut keys = [3.5, -1.0, 2.0];
+//! assert_eq!(sortwire::argsort(&keys), [1, 2, 0]);
+//! sortwire::sort(&mut keys);
+//! assert_eq!(keys, [-1.0, 2.0, 3.5]);
+//! ```
+//!
+//! [`Sorter`] sets the direction and the threads, and [`oblivious`] is for secrets. The best
+//! instruction set is [chosen at run time](Isa::current), with no build flags.
+//!
+//! # What every sort promises
+//!
+//! - The output is a bit-exact permutation of the input, NaN payloads and subnormals included.
+//! - Floats go -inf < ... < -0.0 < +0.0 < ... < +inf. NaNs of either sign come last in both
+//!   directions.
+//! - The result is the same on every instruction set and thread count.
+//! - Any length and any value is fine, and nothing outside the slice is read or written.
 
-pub trait Key: bytemuck::Pod + Send + Sync {
-    #[doc(hidden)]
-    fn compare(self, other: Self, order: Order, exact: bool) -> Ordering;
-}
-macro_rules! keys {
-    (int $($t:ty)*) => {$(impl Key for $t {
-        fn compare(self, other: Self, order: Order, _: bool) -> Ordering { order.of(self.cmp(&other)) }
-    })*};
-    (float $($t:ty)*) => {$(impl Key for $t {
-        fn compare(self, other: Self, order: Order, exact: bool) -> Ordering {
-            let by_value = if exact { self.total_cmp(&other) } else { self.partial_cmp(&other).unwrap_or(Ordering::Equal) };
-            self.is_nan().cmp(&other.is_nan()).then(order.of(by_value))
-        }
-    })*};
-}
-keys!(int i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
-keys!(float f32 f64);
-#[cfg(feature = "half")]
-keys!(float half::f16 half::bf16);
+mod argsort;
+mod counting;
+mod engine;
+mod isa;
+mod key;
+mod lane;
+mod network;
+pub mod oblivious;
+mod quicksort;
+mod sorter;
+mod threads;
+mod unroll;
+mod vector;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Order {
-    #[default]
-    Ascending,
-    Descending,
-}
-impl Order {
-    fn of(self, ordering: Ordering) -> Ordering {
-        if self == Self::Descending { ordering.reverse() } else { ordering }
-    }
-}
+pub use isa::{Isa, UnknownIsa};
+pub use key::{Key, Order};
+pub use sorter::Sorter;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Isa {
-    Portable,
-}
-#[derive(Debug)]
-pub struct UnknownIsa(String);
-impl std::fmt::Display for UnknownIsa {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "unknown instruction set {}", self.0)
-    }
-}
-impl std::error::Error for UnknownIsa {}
-impl std::fmt::Display for Isa {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("portable")
-    }
-}
-impl Isa {
-    pub fn current() -> Result<Self, UnknownIsa> {
-        Ok(Self::Portable)
-    }
-    pub fn available() -> impl Iterator<Item = Self> {
-        [Self::Portable].into_iter()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sorter {
-    order: Order,
-}
-impl Sorter {
-    pub fn new() -> Self {
-        Self::default()
-    }
-    pub fn order(self, order: Order) -> Self {
-        Self { order }
-    }
-    pub fn descending(self) -> Self {
-        self.order(Order::Descending)
-    }
-    pub fn parallel(self) -> Self {
-        self
-    }
-    pub fn isa(self, _: Isa) -> Self {
-        self
-    }
-    pub fn sort<K: Key>(self, keys: &mut [K]) {
-        keys.sort_unstable_by(|a, b| a.compare(*b, self.order, true))
-    }
-    pub fn argsort<K: Key>(self, keys: &[K]) -> Vec<usize> {
-        let mut indices: Vec<usize> = (0..keys.len()).collect();
-        indices.sort_by(|&a, &b| keys[a].compare(keys[b], self.order, false));
-        indices
-    }
-}
+/// Sorts `keys` upward, in place, in O(n log n) steps and without allocating.
+#[inline]
 pub fn sort<K: Key>(keys: &mut [K]) {
-    Sorter::new().sort(keys)
+    const { &Sorter::new() }.sort(keys);
 }
+
+/// [`sort`] on the current rayon pool.
+#[cfg(feature = "rayon")]
+#[inline]
 pub fn par_sort<K: Key>(keys: &mut [K]) {
-    sort(keys)
+    const { &Sorter::new().parallel() }.sort(keys);
 }
+
+/// Sorts an array upward with an unrolled network: inline for the shortest, where a call would
+/// cost as much as the sort, and in vector registers from there on.
+///
+/// ```
+/// let mut window = [9_u8, 4, 7, 1, 5];
+/// sortwire::sort_array(&mut window);
+/// assert_eq!(window[2], 5);
+/// ```
+#[inline]
+pub fn sort_array<const N: usize>(keys: &mut [impl Key; N]) {
+    #[inline(always)]
+    fn sort_few<K: Key>(keys: &mut [K]) {
+        let map = key::KeyMap::new(K::KIND, Order::Ascending);
+        network::registers::sort_few::<K::Lane>(bytemuck::cast_slice_mut(keys), map);
+    }
+    if const { N <= network::registers::MAX_SCALARS } { sort_few(keys) } else { sort(keys) }
+}
+
+/// The indices that would sort `keys` upward.
+///
+/// It is stable: equal keys keep their order. Here -0.0 equals +0.0 and all NaNs are equal, so the
+/// indices are those of `numpy.argsort(keys, stable=True)`.
+#[must_use]
 pub fn argsort<K: Key>(keys: &[K]) -> Vec<usize> {
     Sorter::new().argsort(keys)
-}
-pub fn sort_array<const N: usize>(keys: &mut [impl Key; N]) {
-    sort(keys)
-}
-pub mod oblivious {
-    pub use crate::{Sorter, par_sort, sort};
 }

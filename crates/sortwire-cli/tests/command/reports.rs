@@ -21,6 +21,7 @@ fn info_names_the_instruction_set_in_use() {
 
 #[test]
 fn bad_settings_are_refused() {
+    feed(sort_command("").env("SORTWIRE_ISA", "avx9"), "1").refuses(&["avx9"]);
     feed(&mut sort_command("--threads 0"), "1").refuses(&["--threads"]);
 }
 

@@ -1,0 +1,56 @@
+//! `sort` for 8-bit keys, which have so few values that counting them wins.
+
+use crate::engine::{Engine, Machine};
+use crate::key::KeyMap;
+use crate::network::registers::{MAX_SCALARS, sort_few};
+use crate::threads::Threads;
+
+/// Up to here, widening the keys for the 16-bit network costs less than visiting 256 counters.
+const MAX_WIDENED: usize = 2048;
+
+/// The most keys that one task counts. It also keeps the counters within 32 bits.
+const TASK: usize = 1 << 18;
+
+pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
+    match keys.len() {
+        ..=MAX_SCALARS => sort_few(keys, map),
+        len if len <= 128 => sort_widened::<128>(keys, map, machine),
+        len if len <= MAX_WIDENED => sort_widened::<MAX_WIDENED>(keys, map, machine),
+        _ => {
+            let counts = count(keys, machine.threads);
+            let mut rest = keys;
+            for bits in (i8::MIN..=i8::MAX).map(|rank| map.bits(rank)) {
+                let (run, after) = rest.split_at_mut(counts[usize::from(bits as u8)]);
+                run.fill(bits);
+                rest = after;
+            }
+        }
+    }
+}
+
+fn sort_widened<const CAPACITY: usize>(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
+    let wide = &mut [0; CAPACITY][..keys.len()];
+    wide.iter_mut().zip(&*keys).for_each(|(wide, &key)| *wide = i16::from(map.rank(key)));
+    i16::sort(wide, KeyMap::IDENTITY, machine);
+    keys.iter_mut().zip(&*wide).for_each(|(key, &wide)| *key = map.bits(wide as i8));
+}
+
+fn count(keys: &[i8], threads: &Threads) -> [usize; 256] {
+    if keys.len() > TASK {
+        let (front, back) = keys.split_at(keys.len() / 2);
+        let (front, back) = threads.join(|| count(front, threads), || count(back, threads));
+        return core::array::from_fn(|value| front[value] + back[value]);
+    }
+    // With several tables, equal neighbours do not wait for each other's increments.
+    let mut tables = [[0_u32; 256]; 4];
+    let (chunks, rest) = keys.as_chunks::<8>();
+    for chunk in chunks {
+        for (i, &key) in chunk.iter().enumerate() {
+            tables[i % 4][usize::from(key as u8)] += 1;
+        }
+    }
+    for &key in rest {
+        tables[0][usize::from(key as u8)] += 1;
+    }
+    core::array::from_fn(|value| tables.iter().map(|table| table[value] as usize).sum())
+}

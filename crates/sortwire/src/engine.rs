@@ -1,0 +1,94 @@
+//! The entry points, one for each lane width and operation.
+//!
+//! They are not generic, so the kernels are compiled once, here, and not again in every crate that
+//! sorts. Key type and direction arrive as a [`KeyMap`].
+
+use crate::isa::Cpu;
+use crate::key::KeyMap;
+use crate::lane::Lane;
+use crate::network::registers::{MAX_SCALARS, sort_few};
+use crate::threads::Threads;
+use crate::vector::{Register, Scalar};
+use crate::{counting, network, quicksort};
+
+/// Where a sort runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Machine {
+    /// `None` for [`Cpu::current`].
+    pub cpu: Option<Cpu>,
+    pub threads: &'static Threads,
+}
+
+impl Machine {
+    pub const DEFAULT: Self = Self { cpu: None, threads: Threads::ONE };
+
+    #[inline(always)]
+    fn cpu(&self) -> Cpu {
+        self.cpu.unwrap_or_else(Cpu::current)
+    }
+}
+
+/// A lane with its compiled sorts.
+pub trait Engine: Lane {
+    fn sort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
+    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
+}
+
+/// Calls `$module::sort` with the vector of 128, 256 or 512 bits that suits `$cpu`.
+macro_rules! dispatch {
+    ($module:ident($cpu:expr, $keys:expr, $map:expr, $threads:expr), $v128:ident $(, $v256:ident, $v512:ident)?) => {
+        match $cpu {
+            $(
+                #[cfg(target_arch = "x86_64")]
+                Cpu::Avx512(cpu) => $module::sort::<Register<_, fearless_simd::$v512<_>>>(cpu, $keys, $map, $threads),
+                #[cfg(target_arch = "x86_64")]
+                Cpu::Avx2(cpu) => $module::sort::<Register<_, fearless_simd::$v256<_>>>(cpu, $keys, $map, $threads),
+            )?
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Sse4_2(cpu) => $module::sort::<Register<_, fearless_simd::$v128<_>>>(cpu, $keys, $map, $threads),
+            #[cfg(target_arch = "aarch64")]
+            Cpu::Neon(cpu) => $module::sort::<Register<_, fearless_simd::$v128<_>>>(cpu, $keys, $map, $threads),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Cpu::Simd128(cpu) => $module::sort::<Register<_, fearless_simd::$v128<_>>>(cpu, $keys, $map, $threads),
+            _ => $module::sort::<Scalar<Self>>((), $keys, $map, $threads),
+        }
+    };
+}
+
+macro_rules! engine {
+    ($lane:ty: $($vector:ident),*) => {
+        impl Engine for $lane {
+            fn sort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+                if keys.len() <= MAX_SCALARS {
+                    return sort_few(keys, map);
+                }
+                dispatch!(quicksort(machine.cpu(), keys, map, machine.threads), $($vector),*)
+            }
+
+            fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+                if keys.len() <= MAX_SCALARS {
+                    return sort_few(keys, map);
+                }
+                dispatch!(network(machine.cpu(), keys, map, machine.threads), $($vector),*)
+            }
+        }
+    };
+}
+
+engine!(i16: i16x8, i16x16, i16x32);
+engine!(i32: i32x4, i32x8, i32x16);
+engine!(i64: i64x2, i64x4, i64x8);
+
+impl Engine for i8 {
+    fn sort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+        counting::sort(keys, map, machine);
+    }
+
+    /// Only on 128 bits, which are 16 lanes already: wider kernels would lengthen every build.
+    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+        if keys.len() <= MAX_SCALARS {
+            return sort_few(keys, map);
+        }
+        dispatch!(network(machine.cpu().narrowed(), keys, map, machine.threads), i8x16)
+    }
+}

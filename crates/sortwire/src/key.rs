@@ -1,0 +1,172 @@
+//! The key types, and the map that turns each of them into signed lanes.
+
+use bytemuck::Pod;
+
+use crate::engine::Engine;
+use crate::lane::Lane;
+use crate::vector::{Scalar, Vector, step_all};
+
+/// The direction of a sort. NaNs come last in both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Order {
+    /// Smallest first.
+    #[default]
+    Ascending,
+    /// Largest first.
+    Descending,
+}
+
+/// A type that can be sorted: the integers to 64 bits, `f32`, `f64` and, with the feature `half`,
+/// `half::f16` and `half::bf16`.
+pub trait Key: Pod + Send + Sync + Sealed {}
+
+pub trait Sealed {
+    /// The signed integer of the same size.
+    type Lane: Engine;
+    const KIND: Kind;
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Signed,
+    Unsigned,
+    Float { mantissa_digits: u32 },
+}
+
+macro_rules! keys {
+    ($kind:expr; $($key:ty => $lane:ty),*) => {$(
+        impl Key for $key {}
+
+        impl Sealed for $key {
+            type Lane = $lane;
+            const KIND: Kind = $kind;
+        }
+    )*};
+}
+
+#[cfg(target_pointer_width = "32")]
+type PointerLane = i32;
+#[cfg(target_pointer_width = "64")]
+type PointerLane = i64;
+
+keys!(Kind::Signed; i8 => i8, i16 => i16, i32 => i32, i64 => i64, isize => PointerLane);
+keys!(Kind::Unsigned; u8 => i8, u16 => i16, u32 => i32, u64 => i64, usize => PointerLane);
+keys!(Kind::Float { mantissa_digits: Self::MANTISSA_DIGITS }; f32 => i32, f64 => i64);
+#[cfg(feature = "half")]
+keys!(Kind::Float { mantissa_digits: Self::MANTISSA_DIGITS }; half::f16 => i16, half::bf16 => i16);
+
+/// A bijection from the bits of a key to a *rank*: a lane that sorts upward as a signed integer.
+///
+/// Kernels encode on their first load and decode on their last store, so keys never meet a
+/// floating-point instruction and every bit survives. A float takes up to three steps:
+///
+/// ```text
+/// fold the negatives     -NaN  -inf .. -0  +0 .. +inf  +NaN
+/// rotate                 -inf .. -0  +0 .. +inf  +NaN  -NaN     ascending
+/// rotate back and flip   +inf .. +0  -0 .. -inf  -NaN  +NaN     descending
+/// ```
+#[derive(Clone, Copy)]
+pub struct KeyMap<T> {
+    /// The number of NaNs of one sign, negated if descending. Zero for integers.
+    rotation: T,
+    /// The bits to invert.
+    flip: T,
+}
+
+impl<T: Lane> KeyMap<T> {
+    /// For lanes that are ranks already.
+    pub const IDENTITY: Self = Self { rotation: T::ZERO, flip: T::ZERO };
+
+    #[inline(always)]
+    pub fn new(kind: Kind, order: Order) -> Self {
+        let (rotation, flip) = match kind {
+            Kind::Signed => (0, T::ZERO),
+            Kind::Unsigned => (0, T::MIN),
+            Kind::Float { mantissa_digits } => ((1 << (mantissa_digits - 1)) - 1, T::ZERO),
+        };
+        match order {
+            Order::Ascending => Self { rotation: T::truncate(rotation), flip },
+            Order::Descending => Self { rotation: T::truncate(-rotation), flip: !flip },
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_identity(self) -> bool {
+        self.rotation == T::ZERO && self.flip == T::ZERO
+    }
+
+    #[inline(always)]
+    pub fn encode<V: Vector<Lane = T>, const N: usize, const K: usize>(
+        self,
+        vectors: &mut [[V; N]; K],
+    ) {
+        let cpu = vectors[0][0].cpu();
+        if self.rotation != T::ZERO {
+            let back = V::splat(cpu, T::ZERO.wrapping_sub(self.rotation));
+            step_all(
+                vectors,
+                #[inline(always)]
+                |v| v.fold_negatives().add(back),
+            );
+        }
+        self.flip(vectors);
+    }
+
+    #[inline(always)]
+    pub fn decode<V: Vector<Lane = T>, const N: usize, const K: usize>(
+        self,
+        vectors: &mut [[V; N]; K],
+    ) {
+        let cpu = vectors[0][0].cpu();
+        self.flip(vectors);
+        if self.rotation != T::ZERO {
+            let rotation = V::splat(cpu, self.rotation);
+            step_all(
+                vectors,
+                #[inline(always)]
+                |v| v.add(rotation).fold_negatives(),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn flip<V: Vector<Lane = T>, const N: usize, const K: usize>(self, vectors: &mut [[V; N]; K]) {
+        if self.flip != T::ZERO {
+            let flip = V::splat(vectors[0][0].cpu(), self.flip);
+            step_all(
+                vectors,
+                #[inline(always)]
+                |v| v.xor(flip),
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn rank(self, bits: T) -> T {
+        let mut lane = [[Scalar(bits)]];
+        self.encode(&mut lane);
+        lane[0][0].0
+    }
+
+    #[inline(always)]
+    pub fn bits(self, rank: T) -> T {
+        let mut lane = [[Scalar(rank)]];
+        self.decode(&mut lane);
+        lane[0][0].0
+    }
+
+    /// Like [`rank`](Self::rank), but the two zeros tie and so do all NaNs, as stable sorts need.
+    #[inline(always)]
+    pub fn tied_rank(self, bits: T) -> T {
+        if self.rotation == T::ZERO {
+            return bits ^ self.flip;
+        }
+        let nans = T::truncate(self.rotation.into().abs());
+        let infinity = T::MAX ^ nans;
+        let magnitude = bits & T::MAX;
+        let signed = if bits < T::ZERO { T::ZERO.wrapping_sub(magnitude) } else { magnitude };
+        // The first rank after both infinities, which keeps the range of ranks small.
+        let nan = infinity.wrapping_add(T::truncate(1));
+        if magnitude > infinity { nan } else { signed ^ self.flip }
+    }
+}

@@ -1,0 +1,180 @@
+//! What the kernels need from a vector, and how each instruction set provides it.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod partition;
+mod register;
+mod scalar;
+
+pub use partition::Partition;
+pub use register::Register;
+pub use scalar::Scalar;
+
+use core::cell::Cell;
+
+use crate::lane::{Lane, MAX_LANES};
+use crate::unroll::unroll;
+
+/// How large the unrolled kernels get for one type of vector. Larger ones are faster while the
+/// registers last, and the build time grows with the square of these numbers.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// The most vectors that are sorted without leaving the registers.
+    pub vectors: usize,
+    /// The most rows in a block, from 4 to 10. A pass over it needs two registers for each.
+    pub rows: usize,
+}
+
+impl Reach {
+    /// For 32 registers.
+    const LONG: Self = Self { vectors: 24, rows: 10 };
+    /// For 16 registers.
+    const MEDIUM: Self = Self { vectors: 16, rows: 8 };
+    /// For vectors of many lanes, which hold enough keys anyway.
+    const SHORT: Self = Self { vectors: 8, rows: 4 };
+    /// For CPUs that few people sort on.
+    const LEAST: Self = Self { vectors: 4, rows: 4 };
+}
+
+/// For each lane of a result, the lane that it comes from. With two vectors, the second's lanes are
+/// numbered on from the first's.
+pub type Sources = [usize; 64];
+
+/// A fixed rearrangement of lanes.
+pub trait Shuffle {
+    const SOURCES: Sources;
+}
+
+/// `LANES` signed integers that are worked on together. No method branches on a lane's value or
+/// takes an address from one.
+///
+/// # Safety
+///
+/// The type has the size of its lanes, and given a `Cpu` any bits are a valid value of it.
+#[allow(unsafe_code, reason = "`aligned` relies on the layout")]
+pub unsafe trait Vector: Copy + Send + Sync {
+    type Lane: Lane;
+    /// Proof that this CPU has the instructions.
+    type Cpu: Copy + Send + Sync;
+    /// The vector for slices that are too short for this one.
+    type Half: Vector<Lane = Self::Lane>;
+    const LANES: usize;
+    const LANE_BITS: usize = Self::LANES.ilog2() as usize;
+    const REACH: Reach;
+    const TWO_COMPARATORS: bool = false;
+
+    /// Runs `kernel`, which must be `#[inline(always)]`, with the CPU's instructions enabled.
+    fn enable<R>(cpu: Self::Cpu, kernel: impl FnOnce() -> R) -> R;
+    fn cpu(self) -> Self::Cpu;
+    fn half(cpu: Self::Cpu) -> <Self::Half as Vector>::Cpu;
+
+    fn splat(cpu: Self::Cpu, lane: Self::Lane) -> Self;
+    /// Loads the first `LANES` of `lanes`.
+    fn load(cpu: Self::Cpu, lanes: &[Self::Lane]) -> Self;
+    fn lanes(&self) -> &[Self::Lane];
+
+    /// The comparator: the smaller and the larger of each pair of lanes.
+    fn compare_exchange(self, other: Self) -> (Self, Self);
+    /// The same comparator on other execution ports, if `TWO_COMPARATORS`. Networks use the two in
+    /// turn.
+    #[inline(always)]
+    fn compare_exchange_elsewhere(self, other: Self) -> (Self, Self) {
+        self.compare_exchange(other)
+    }
+    /// A bit for each lane that is greater than the same lane of `other`.
+    fn greater(self, other: Self) -> u32;
+
+    fn add(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// Inverts all but the sign bit of each negative lane.
+    fn fold_negatives(self) -> Self;
+
+    /// Rearranges the lanes.
+    fn permute<S: Shuffle>(self) -> Self;
+    /// Rearranges the lanes of two vectors.
+    fn shuffle<S: Shuffle>(self, other: Self) -> (Self, Self);
+    /// Moves each lane up by `count` places, at most `LANES`. The lanes below hold anything.
+    fn shift_up(self, count: usize) -> Self;
+
+    /// Stores to the first `LANES` of `lanes`.
+    #[inline(always)]
+    fn store(self, lanes: &mut [Self::Lane]) {
+        lanes[..Self::LANES].copy_from_slice(self.lanes());
+    }
+
+    /// Sets the first `count` lanes, at most `LANES`, to the largest value.
+    #[inline(always)]
+    fn pad(self, count: usize) -> Self {
+        self.compare_exchange(Self::load(self.cpu(), &Self::Lane::PADDING[MAX_LANES - count..])).1
+    }
+
+    /// Splits `lanes` into a ragged head, aligned vectors and a ragged tail.
+    #[inline(always)]
+    fn aligned(
+        _: Self::Cpu,
+        lanes: &mut [Self::Lane],
+    ) -> (&mut [Self::Lane], &mut [Self], &mut [Self::Lane]) {
+        // SAFETY: with a `Cpu` in hand any bits are a `Self`, and any bits are lanes again.
+        unsafe { lanes.align_to_mut() }
+    }
+
+    /// The lanes of `vectors`, one vector after another.
+    #[inline(always)]
+    fn lanes_mut(vectors: &mut [Self]) -> &mut [Self::Lane] {
+        // SAFETY: a `Self` is exactly its lanes, and any lanes are a `Self` again.
+        unsafe {
+            core::slice::from_raw_parts_mut(
+                vectors.as_mut_ptr().cast(),
+                vectors.len() * Self::LANES,
+            )
+        }
+    }
+}
+
+/// `kernel!(V, cpu, body)` compiles `body` with the instructions of `V` enabled.
+macro_rules! kernel {
+    ($vector:ty, $cpu:expr, $body:expr) => {
+        <$vector as $crate::vector::Vector>::enable(
+            $cpu,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+
+pub(crate) use kernel;
+
+/// Replaces each vector with `step(vector)`; see [`step_pair`].
+#[inline(always)]
+pub fn step_all<V: Vector, const N: usize, const K: usize>(
+    vectors: &mut [[V; N]; K],
+    step: impl Fn(V) -> V + Copy,
+) {
+    #[inline(always)]
+    fn step_one<V: Vector>(vector: &mut V, step: impl Fn(V) -> V + Copy) {
+        kernel!(V, vector.cpu(), *vector = step(*vector));
+    }
+    unroll!(K, |k| unroll!(N, |i| step_one(&mut vectors[k][i], step)));
+}
+
+/// Replaces `a` and `b` with `step(a, b)`.
+///
+/// Each `step` becomes a function of its own, which is optimised once and then inlined as two or
+/// three instructions. Expanding it afresh at each of its thousands of uses would double the build
+/// time.
+#[inline(always)]
+pub fn step_pair<V: Vector>(a: &Cell<V>, b: &Cell<V>, step: impl Fn(V, V) -> (V, V) + Copy) {
+    kernel!(V, a.get().cpu(), {
+        let (first, second) = step(a.get(), b.get());
+        a.set(first);
+        b.set(second);
+    });
+}
+
+/// `vectors` as cells, so that any two can be borrowed together.
+#[inline(always)]
+pub fn cells<V>(vectors: &mut [V]) -> &[Cell<V>] {
+    Cell::from_mut(vectors).as_slice_of_cells()
+}
