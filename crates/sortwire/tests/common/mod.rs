@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports, unused_macros, reason = "each test file uses some of this")]
 
+pub mod child;
 pub mod patterns;
 
 use std::any::type_name;
