@@ -2,7 +2,6 @@
 
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
-use crate::network::registers::{MAX_SCALARS, sort_few};
 use crate::threads::Threads;
 
 /// Up to here, widening the keys for the 16-bit network costs less than visiting 256 counters.
@@ -13,8 +12,7 @@ const TASK: usize = 1 << 18;
 
 pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
     match keys.len() {
-        ..=MAX_SCALARS => sort_few(keys, map),
-        len if len <= 128 => sort_widened::<128>(keys, map, machine),
+        ..=128 => sort_widened::<128>(keys, map, machine),
         len if len <= MAX_WIDENED => sort_widened::<MAX_WIDENED>(keys, map, machine),
         _ => {
             let counts = count(keys, machine.threads);
@@ -31,7 +29,7 @@ pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
 fn sort_widened<const CAPACITY: usize>(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
     let wide = &mut [0; CAPACITY][..keys.len()];
     wide.iter_mut().zip(&*keys).for_each(|(wide, &key)| *wide = i16::from(map.rank(key)));
-    i16::sort(wide, KeyMap::IDENTITY, machine);
+    i16::quicksort(wide, KeyMap::IDENTITY, machine);
     keys.iter_mut().zip(&*wide).for_each(|(key, &wide)| *key = map.bits(wide as i8));
 }
 

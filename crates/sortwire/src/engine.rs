@@ -6,10 +6,13 @@
 use crate::isa::Cpu;
 use crate::key::KeyMap;
 use crate::lane::Lane;
-use crate::network::registers::{MAX_SCALARS, sort_few};
+use crate::network::registers::sort_few;
 use crate::threads::Threads;
 use crate::vector::{Register, Scalar};
-use crate::{counting, network, quicksort};
+use crate::{argsort, counting, network, quicksort};
+
+/// A shorter loop does not repay the call into vector code.
+const MIN_VECTORIZED: usize = 8;
 
 /// Where a sort runs.
 #[derive(Clone, Copy, Debug)]
@@ -26,12 +29,47 @@ impl Machine {
     fn cpu(&self) -> Cpu {
         self.cpu.unwrap_or_else(Cpu::current)
     }
+
+    /// Runs a plain loop over `len` items, which must be `#[inline(always)]`, as the compiler
+    /// vectorises it.
+    #[inline(always)]
+    pub fn vectorize<R>(&self, len: usize, work: impl FnOnce() -> R) -> R {
+        match if len < MIN_VECTORIZED { Cpu::Portable } else { self.cpu() } {
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx512(cpu) => fearless_simd::Simd::vectorize(cpu, work),
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx2(cpu) => fearless_simd::Simd::vectorize(cpu, work),
+            _ => work(),
+        }
+    }
 }
 
 /// A lane with its compiled sorts.
 pub trait Engine: Lane {
-    fn sort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
-    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
+    /// Quicksort, for more than `MAX_SCALARS` keys.
+    fn quicksort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
+    /// The pure network, for more than `MAX_SCALARS` keys.
+    fn network(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
+    fn argsort(keys: &[Self], map: KeyMap<Self>, machine: &Machine) -> Vec<usize>;
+
+    /// The shortest slices are sorted by the caller, who knows `map` at compile time.
+    #[inline(always)]
+    fn sort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+        if keys.len() <= Self::MAX_SCALARS {
+            sort_few(keys, map)
+        } else {
+            Self::quicksort(keys, map, machine)
+        }
+    }
+
+    #[inline(always)]
+    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+        if keys.len() <= Self::MAX_SCALARS {
+            sort_few(keys, map)
+        } else {
+            Self::network(keys, map, machine)
+        }
+    }
 }
 
 /// Calls `$module::sort` with the vector of 128, 256 or 512 bits that suits `$cpu`.
@@ -58,17 +96,15 @@ macro_rules! dispatch {
 macro_rules! engine {
     ($lane:ty: $($vector:ident),*) => {
         impl Engine for $lane {
-            fn sort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
-                if keys.len() <= MAX_SCALARS {
-                    return sort_few(keys, map);
-                }
+            fn argsort(keys: &[Self], map: KeyMap<Self>, machine: &Machine) -> Vec<usize> {
+                argsort::argsort(keys, map, machine)
+            }
+
+            fn quicksort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
                 dispatch!(quicksort(machine.cpu(), keys, map, machine.threads), $($vector),*)
             }
 
-            fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
-                if keys.len() <= MAX_SCALARS {
-                    return sort_few(keys, map);
-                }
+            fn network(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
                 dispatch!(network(machine.cpu(), keys, map, machine.threads), $($vector),*)
             }
         }
@@ -80,15 +116,16 @@ engine!(i32: i32x4, i32x8, i32x16);
 engine!(i64: i64x2, i64x4, i64x8);
 
 impl Engine for i8 {
-    fn sort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+    fn argsort(keys: &[Self], map: KeyMap<Self>, machine: &Machine) -> Vec<usize> {
+        argsort::argsort(keys, map, machine)
+    }
+
+    fn quicksort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
         counting::sort(keys, map, machine);
     }
 
     /// Only on 128 bits, which are 16 lanes already: wider kernels would lengthen every build.
-    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
-        if keys.len() <= MAX_SCALARS {
-            return sort_few(keys, map);
-        }
+    fn network(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
         dispatch!(network(machine.cpu().narrowed(), keys, map, machine.threads), i8x16)
     }
 }

@@ -22,6 +22,9 @@ pub trait Lane:
     const ZERO: Self;
     const MIN: Self;
     const MAX: Self;
+    /// Up to so many keys are sorted as plain integers. Vectors need more than 128 bits of keys,
+    /// and repay their call only from a few keys more.
+    const MAX_SCALARS: usize = if Self::BITS == 32 { 4 } else { 8 };
     /// `MAX_LANES` times `MAX`, then as many times `MIN`: a window onto it pads a vector.
     const PADDING: &[Self; 2 * MAX_LANES];
 

@@ -26,6 +26,7 @@ mod key;
 mod lane;
 mod network;
 pub mod oblivious;
+mod prefetch;
 mod quicksort;
 mod sorter;
 mod threads;
@@ -64,7 +65,7 @@ pub fn sort_array<const N: usize>(keys: &mut [impl Key; N]) {
         let map = key::KeyMap::new(K::KIND, Order::Ascending);
         network::registers::sort_few::<K::Lane>(bytemuck::cast_slice_mut(keys), map);
     }
-    if const { N <= network::registers::MAX_SCALARS } { sort_few(keys) } else { sort(keys) }
+    if const { N <= network::registers::FEW } { sort_few(keys) } else { sort(keys) }
 }
 
 /// The indices that would sort `keys` upward.

@@ -65,7 +65,7 @@ settings!(Sorter);
 
 impl Sorter {
     /// See [`sort`](crate::sort).
-    #[inline]
+    #[inline(always)]
     pub fn sort<K: Key>(&self, keys: &mut [K]) {
         K::Lane::sort(
             bytemuck::cast_slice_mut(keys),
@@ -77,7 +77,7 @@ impl Sorter {
     /// See [`argsort`](crate::argsort()). Ties keep their order also when descending.
     #[must_use]
     pub fn argsort<K: Key>(&self, keys: &[K]) -> Vec<usize> {
-        crate::argsort::argsort::<K::Lane>(
+        K::Lane::argsort(
             bytemuck::cast_slice(keys),
             KeyMap::new(K::KIND, self.order),
             &self.machine,

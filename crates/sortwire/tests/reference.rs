@@ -73,6 +73,24 @@ fn one_key_out_of_place<K: Reference>() {
 }
 test_each_key!(one_key_out_of_place: u16 i32 f64);
 
+/// With a period of a few keys the lanes hold unlike keys, which defeats the leaf's shortcut.
+fn periodic_keys<K: Reference>() {
+    for (period, seed) in [2, 4, 8, 16, 32, 48].into_iter().cycle().zip(0..240) {
+        let rng = &mut Rng::with_seed(seed);
+        let levels: Vec<i64> = (0..period).map(|_| rng.i64(..)).collect();
+        // From noise that blurs the levels to noise that leaves them apart.
+        let (len, shift) = (rng.usize(200..6000), rng.u32(0..8));
+        let key = |i: usize| K::spread(levels[i % period] / 2 + (rng.i64(..) >> (shift + 1)));
+        check(
+            &(0..len).map(key).collect::<Vec<K>>(),
+            ORDERS[seed as usize / 6 % 2],
+            &[Method::Sort],
+            seed,
+        );
+    }
+}
+test_each_key!(periodic_keys: i32 f32 u64 f64);
+
 fn in_parallel<K: Reference>() {
     for (threads, seed) in [1, 2, 3, 8].into_iter().cycle().zip(0..11) {
         let rng = &mut Rng::with_seed(seed);

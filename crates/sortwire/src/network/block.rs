@@ -61,7 +61,7 @@ pub fn sort<V: Vector>(rows: &mut [Row<V>]) {
 
 /// Merges sorted pairs of rows into one run in each lane. Returns whether that took a merge, whose
 /// row pass is then still to do.
-fn sort_down_lanes<V: Vector>(rows: &mut [Row<V>]) -> bool {
+pub fn sort_down_lanes<V: Vector>(rows: &mut [Row<V>]) -> bool {
     if rows.len() <= 2 {
         return false;
     }

@@ -44,6 +44,18 @@ impl Layout {
         Self { bits, lane_bits, near_bits }
     }
 
+    /// In a stage of the merge exchange: the bit that tells its runs apart picks the vector, and
+    /// the others stand in order. After the last stage, the natural layout.
+    const fn of_stage<V: Vector>(stage: usize) -> Self {
+        let mut layout = Self::natural::<V>();
+        let mut place = V::LANE_BITS.wrapping_sub(stage + 1);
+        while place < V::LANE_BITS {
+            layout.bits.swap(place, place + 1);
+            place += 1;
+        }
+        layout
+    }
+
     const fn place_of(self, bit: usize) -> usize {
         let mut place = 0;
         while self.bits[place] != bit {
@@ -186,6 +198,34 @@ impl<V: Vector> Shuffle for Zip<V> {
         let (mut sources, mut to) = ([0; 64], 0);
         while to < 2 * V::LANES {
             sources[to] = to % 2 * V::LANES + to / 2;
+            to += 1;
+        }
+        sources
+    };
+}
+
+/// From two vectors in order to the runs `a` and `b` of the merge exchange's first stage.
+pub struct FirstStage<V>(PhantomData<V>);
+
+impl<V: Vector> Shuffle for FirstStage<V> {
+    const SOURCES: Sources = Layout::natural::<V>().sources(Layout::of_stage::<V>(0));
+}
+
+/// From the runs of one stage of the merge exchange to those of the next, or back into order.
+pub struct NextStage<V, const STAGE: usize>(PhantomData<V>);
+
+impl<V: Vector, const STAGE: usize> Shuffle for NextStage<V, STAGE> {
+    const SOURCES: Sources = Layout::of_stage::<V>(STAGE).sources(Layout::of_stage::<V>(STAGE + 1));
+}
+
+/// Moves the lanes of two vectors down by a half of one, a quarter, and so on.
+pub struct Slide<V, const STEP: usize>(PhantomData<V>);
+
+impl<V: Vector, const STEP: usize> Shuffle for Slide<V, STEP> {
+    const SOURCES: Sources = {
+        let (mut sources, mut to) = ([0; 64], 0);
+        while to < V::LANES {
+            sources[to] = to + (V::LANES >> (STEP + 1));
             to += 1;
         }
         sources

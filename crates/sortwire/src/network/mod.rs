@@ -19,14 +19,16 @@ mod chain;
 pub mod lanes;
 mod layout;
 pub mod leaf;
+mod merge_exchange;
 pub mod registers;
 mod wires;
 
 use crate::key::KeyMap;
+use crate::lane::Lane;
 use crate::threads::Threads;
 use crate::vector::Vector;
 
-/// Sorts more than [`registers::MAX_SCALARS`] keys.
+/// Sorts more than `MAX_SCALARS` keys.
 #[inline(always)]
 pub fn sort<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane], map: KeyMap<V::Lane>, threads: &Threads) {
     if keys.len() <= leaf::capacity::<V>() {
@@ -36,10 +38,10 @@ pub fn sort<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane], map: KeyMap<V::Lane>, 
     }
 }
 
-/// Sorts more than [`registers::MAX_SCALARS`] keys and at most [`leaf::capacity`].
+/// Sorts more than `MAX_SCALARS` keys and at most [`leaf::capacity`].
 #[inline(always)]
 pub fn sort_short<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane], map: KeyMap<V::Lane>) {
-    if const { V::LANES > registers::MAX_SCALARS } && keys.len() <= V::LANES {
+    if const { V::LANES > V::Lane::MAX_SCALARS } && keys.len() <= V::LANES {
         sort_short::<V::Half>(V::half(cpu), keys, map);
     } else if keys.len() <= registers::capacity::<V>() {
         registers::sort::<V>(cpu, keys, map);

@@ -7,8 +7,8 @@ use crate::lane::Lane;
 use crate::unroll::unroll;
 use crate::vector::{Scalar, Vector, kernel};
 
-/// Up to here, a network on plain integers is faster than one on vectors.
-pub const MAX_SCALARS: usize = 8;
+/// The most keys that [`sort_few`] takes.
+pub const FEW: usize = 8;
 
 /// The most keys that [`sort`] takes.
 pub const fn capacity<V: Vector>() -> usize {
@@ -24,7 +24,7 @@ fn sort_scalars<T: Lane, const N: usize>(keys: &mut [T], map: KeyMap<T>) {
     unroll!(N, |i| keys[i] = ranks[0][i].0);
 }
 
-/// Sorts at most [`MAX_SCALARS`] keys, on any CPU.
+/// Sorts at most [`FEW`] keys, on any CPU.
 #[inline(always)]
 pub fn sort_few<T: Lane>(keys: &mut [T], map: KeyMap<T>) {
     match keys.len() {
@@ -39,13 +39,13 @@ pub fn sort_few<T: Lane>(keys: &mut [T], map: KeyMap<T>) {
     }
 }
 
-/// Sorts more than [`MAX_SCALARS`] keys and more than one vector, up to [`capacity`].
+/// Sorts more than `MAX_SCALARS` keys and more than one vector, up to [`capacity`].
 #[inline(always)]
 pub fn sort<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane], map: KeyMap<V::Lane>) {
     let vectors = keys.len().div_ceil(V::LANES);
     macro_rules! by_vectors {
         ($($full:literal to $most:literal),*) => {$(
-            if const { $most * V::LANES > MAX_SCALARS && $most <= V::REACH.vectors } && vectors <= $most {
+            if const { $most * V::LANES > V::Lane::MAX_SCALARS && $most <= V::REACH.vectors } && vectors <= $most {
                 return sort_vectors::<V, { $most / 2 }, $full>(cpu, keys, map);
             }
         )*};

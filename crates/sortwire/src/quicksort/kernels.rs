@@ -2,35 +2,37 @@
 //! instruction sets.
 
 use super::pivot::{self, Sample};
-use super::scan::{self, Trend};
+use super::{partition, scan};
 use crate::key::KeyMap;
 use crate::network::{self, leaf, registers};
 use crate::vector::{Partition, kernel};
 
 pub trait Kernels<T>: Sync {
-    /// The most keys that [`sort_leaf`](Self::sort_leaf) takes. Every other method needs more.
-    fn leaf_capacity(&self) -> usize;
-    /// Sorts and decodes more than [`registers::MAX_SCALARS`] ranks.
+    /// The most keys that go to [`sort_leaf`](Self::sort_leaf). Longer pieces can be partitioned.
+    fn leaf_len(&self, repetitive: bool) -> usize;
+    /// Sorts and decodes more than `MAX_SCALARS` ranks.
     fn sort_leaf(&self, ranks: &mut [T], map: KeyMap<T>);
     fn sample(&self, keys: &[T], map: KeyMap<T>) -> Sample<T>;
     /// Encodes, and returns how many ranks are not above `pivot`.
     fn partition(&self, keys: &mut [T], map: KeyMap<T>, pivot: T) -> usize;
+    /// It may say no to a short piece.
     fn all_equal(&self, ranks: &[T]) -> bool;
     fn decode(&self, ranks: &mut [T], map: KeyMap<T>);
     fn fill(&self, keys: &mut [T], bits: T);
+    fn swap(&self, a: &mut [T], b: &mut [T]);
 }
 
 /// The kernels on the vector `V`.
 pub struct On<V: Partition>(pub V::Cpu);
 
 impl<V: Partition> Kernels<V::Lane> for On<V> {
-    fn leaf_capacity(&self) -> usize {
-        leaf::capacity::<V>()
+    fn leaf_len(&self, repetitive: bool) -> usize {
+        if repetitive { partition::min_len::<V>() } else { leaf::capacity::<V>() }
     }
 
     fn sort_leaf(&self, ranks: &mut [V::Lane], map: KeyMap<V::Lane>) {
         if ranks.len() > registers::capacity::<V>() {
-            return leaf::sort::<V>(self.0, ranks, KeyMap::IDENTITY, map);
+            return leaf::sort_openly::<V>(self.0, ranks, KeyMap::IDENTITY, map);
         }
         self.decode(ranks, map);
         network::sort_short::<V>(self.0, ranks, map);
@@ -41,11 +43,13 @@ impl<V: Partition> Kernels<V::Lane> for On<V> {
     }
 
     fn partition(&self, keys: &mut [V::Lane], map: KeyMap<V::Lane>, pivot: V::Lane) -> usize {
-        super::partition::partition::<V>(self.0, keys, map, pivot)
+        partition::partition::<V>(self.0, keys, map, pivot)
     }
 
     fn all_equal(&self, ranks: &[V::Lane]) -> bool {
-        scan::trend::<V>(self.0, ranks, KeyMap::IDENTITY) == Trend::Flat
+        ranks.len() >= scan::min_len::<V>()
+            && ranks.first() == ranks.last()
+            && scan::existing_order::<V>(self.0, ranks, KeyMap::IDENTITY).is_some()
     }
 
     #[inline(never)]
@@ -57,5 +61,9 @@ impl<V: Partition> Kernels<V::Lane> for On<V> {
 
     fn fill(&self, keys: &mut [V::Lane], bits: V::Lane) {
         kernel!(V, self.0, keys.fill(bits));
+    }
+
+    fn swap(&self, a: &mut [V::Lane], b: &mut [V::Lane]) {
+        kernel!(V, self.0, a.swap_with_slice(b));
     }
 }

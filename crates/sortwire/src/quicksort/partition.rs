@@ -19,6 +19,7 @@ use core::marker::PhantomData;
 use core::slice;
 
 use crate::key::KeyMap;
+use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Partition, kernel};
 
@@ -31,7 +32,7 @@ const HELD: usize = 3 * BATCH / 2;
 
 /// From this many bytes a slice is unlikely to be in the L1 cache.
 const PREFETCH_FROM: usize = 64 << 10;
-const PREFETCH_DISTANCE: usize = 4 << 10;
+const PREFETCH_DISTANCE: isize = 4 << 10;
 
 /// Encodes `keys` and moves the ranks above `pivot` to the end. Returns how many are not above it.
 ///
@@ -89,12 +90,9 @@ pub fn partition<V: Partition>(
                 left = select_unpredictable(from_left, left.add(batch_len), left);
                 right = select_unpredictable(from_left, right, from);
                 if far {
-                    let ahead = select_unpredictable(
-                        from_left,
-                        PREFETCH_DISTANCE,
-                        PREFETCH_DISTANCE.wrapping_neg(),
-                    );
-                    prefetch(from.cast::<u8>().wrapping_add(ahead), BATCH * size_of::<V>());
+                    let ahead =
+                        select_unpredictable(from_left, PREFETCH_DISTANCE, -PREFETCH_DISTANCE);
+                    prefetch(from, ahead, BATCH * size_of::<V>());
                 }
                 let batch: [V; BATCH] = load(cpu, from, map);
                 from_left = left.offset_from_unsigned(gaps.low()) <= 2 * batch_len;
@@ -185,16 +183,4 @@ unsafe fn load<V: Partition, const N: usize>(
 ) -> [V; N] {
     // SAFETY: the caller's promise.
     crate::network::lanes::load(cpu, unsafe { slice::from_raw_parts(from, N * V::LANES) }, map)
-}
-
-#[inline(always)]
-fn prefetch(from: *const u8, bytes: usize) {
-    for line in (0..bytes).step_by(64) {
-        // SAFETY: a prefetch reads nothing that the program can see and never faults.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(from.wrapping_add(line).cast());
-        }
-    }
 }

@@ -14,9 +14,10 @@ const MANY: usize = 128;
 const MANY_FROM: usize = 1 << 16;
 
 pub struct Sample<T> {
-    pub median: T,
-    /// The sample suggests that all keys are equal.
-    pub uniform: bool,
+    /// About half of the ranks are above this.
+    pub pivot: T,
+    /// One value near the middle is a good part of all keys.
+    pub repetitive: bool,
 }
 
 /// Samples `keys`, which must fill at least nine vectors.
@@ -44,7 +45,14 @@ pub fn sample<V: Vector>(cpu: V::Cpu, keys: &[V::Lane], map: KeyMap<V::Lane>) ->
             median(vectors[0], vectors[1], vectors[2]).store(ninthers);
         }
         network::sort_short::<V>(cpu, ninthers, KeyMap::IDENTITY);
-        Sample { median: ninthers[count / 2], uniform: ninthers[0] == ninthers[count - 1] }
+        let [least, lower, median, upper, greatest] =
+            [0, count / 4, count / 2, 3 * count / 4, count - 1].map(|i| ninthers[i]);
+        // Keys equal to the pivot go low. Do not send everything there.
+        let step_down = median == greatest && median != least;
+        Sample {
+            pivot: median.wrapping_sub(Lane::truncate(step_down.into())),
+            repetitive: median == lower || median == upper,
+        }
     })
 }
 

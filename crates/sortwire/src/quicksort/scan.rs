@@ -1,51 +1,64 @@
 //! Single passes that settle a slice without sorting it.
 
-use crate::key::KeyMap;
+use crate::key::{KeyMap, Order};
 use crate::network::lanes;
+use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
 
 /// The vectors looked at between two decisions to go on.
-const STRIDE: usize = 4;
+const STRIDE: usize = 2;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Trend {
-    /// All keys are equal.
-    Flat,
-    Rising,
-    Falling,
-    Mixed,
+const PREFETCH_DISTANCE: isize = 4 << 10;
+
+/// From this many vectors, a scan that ends at once costs nothing beside the sort.
+const ALWAYS_SCAN_FROM: usize = 32;
+
+pub const fn min_len<V: Vector>() -> usize {
+    STRIDE * V::LANES + 1
 }
 
-/// The trend of more than [`STRIDE`] vectors of keys. It stops as soon as it has seen both a rise
-/// and a fall, which on unsorted keys is at once.
+/// Whether [`existing_order`] is worth its call. A short slice must start with a trend, which five
+/// random keys do once in 60 times. Their bits show it as well as their ranks would.
 #[inline(always)]
-pub fn trend<V: Vector>(cpu: V::Cpu, keys: &[V::Lane], map: KeyMap<V::Lane>) -> Trend {
+pub fn is_promising<V: Vector>(keys: &[V::Lane]) -> bool {
+    keys.len() >= min_len::<V>().max(5)
+        && (keys.len() >= ALWAYS_SCAN_FROM * V::LANES || {
+            let rises: usize = (0..4).map(|i| usize::from(keys[i] < keys[i + 1])).sum();
+            rises.is_multiple_of(4)
+        })
+}
+
+/// The order that the ranks of at least [`min_len`] keys are already in, if any. Equal ranks are
+/// ascending.
+#[inline(never)]
+pub fn existing_order<V: Vector>(
+    cpu: V::Cpu,
+    keys: &[V::Lane],
+    map: KeyMap<V::Lane>,
+) -> Option<Order> {
     kernel!(V, cpu, {
-        let step = STRIDE * V::LANES;
-        let last = keys.len().checked_sub(step + 1).expect("a stride of keys");
-        let (mut rises, mut falls) = (0, 0);
+        assert!(keys.len() >= min_len::<V>());
+        let falls = usize::from(map.rank(keys[0]) > map.rank(keys[keys.len() - 1]));
+        // Of two neighbours, `lesser` holds the one that must not be greater.
+        let (lesser, greater) = (&keys[falls..], &keys[1 - falls..]);
+        let (step, last) = (STRIDE * V::LANES, keys.len() - min_len::<V>());
         for at in (0..last + step).step_by(step) {
-            let keys = &keys[at.min(last)..][..=step];
-            let these: [V; STRIDE] = lanes::load(cpu, keys, map);
-            let next: [V; STRIDE] = lanes::load(cpu, &keys[1..], map);
-            unroll!(STRIDE, |i| {
-                rises |= next[i].greater(these[i]);
-                falls |= these[i].greater(next[i]);
-            });
-            if rises != 0 && falls != 0 {
-                return Trend::Mixed;
+            let at = at.min(last);
+            prefetch(&keys[at], PREFETCH_DISTANCE, STRIDE * size_of::<V>());
+            let lesser: [V; STRIDE] = lanes::load(cpu, &lesser[at..][..step], map);
+            let greater: [V; STRIDE] = lanes::load(cpu, &greater[at..][..step], map);
+            let mut wrong = 0;
+            unroll!(STRIDE, |i| wrong |= lesser[i].greater(greater[i]));
+            if wrong != 0 {
+                return None;
             }
         }
-        match (rises, falls) {
-            (0, 0) => Trend::Flat,
-            (_, 0) => Trend::Rising,
-            _ => Trend::Falling,
-        }
+        Some([Order::Ascending, Order::Descending][falls])
     })
 }
 
-#[inline(always)]
+#[inline(never)]
 pub fn reverse<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane]) {
     kernel!(V, cpu, keys.reverse());
 }

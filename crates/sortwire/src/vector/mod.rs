@@ -25,17 +25,19 @@ pub struct Reach {
     pub vectors: usize,
     /// The most rows in a block, from 4 to 10. A pass over it needs two registers for each.
     pub rows: usize,
+    /// Whether to compile the merge exchange, which pays only on a block of many rows.
+    pub shortcut: bool,
 }
 
 impl Reach {
     /// For 32 registers.
-    const LONG: Self = Self { vectors: 24, rows: 10 };
+    const LONG: Self = Self { vectors: 24, rows: 10, shortcut: true };
     /// For 16 registers.
-    const MEDIUM: Self = Self { vectors: 16, rows: 8 };
+    const MEDIUM: Self = Self { vectors: 16, rows: 8, shortcut: true };
     /// For vectors of many lanes, which hold enough keys anyway.
-    const SHORT: Self = Self { vectors: 8, rows: 4 };
+    const SHORT: Self = Self { vectors: 8, rows: 4, shortcut: false };
     /// For CPUs that few people sort on.
-    const LEAST: Self = Self { vectors: 4, rows: 4 };
+    const LEAST: Self = Self { vectors: 4, rows: 4, shortcut: false };
 }
 
 /// For each lane of a result, the lane that it comes from. With two vectors, the second's lanes are

@@ -11,22 +11,27 @@ use crate::lane::Lane;
 use crate::network::block::{self, ROW, Row};
 use crate::network::lanes::{self, Input};
 use crate::network::{leaf, wires};
+use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Vector, cells, kernel};
 
 /// The most blocks that one pass joins. Sixteen would need as many lines in one set of the cache.
 pub const MAX_JOINED: usize = 8;
 
+/// Half a page, so that the lines asked for fall in other sets of the cache than those in use.
+const PREFETCH_DISTANCE: isize = 2 << 10;
+
 /// Every block is the bytes of aligned rows of vectors.
 pub trait Kernels: Sync {
     /// Encodes and sorts a block, and leaves it lane-major.
     fn sort(&self, block: &mut [u8]);
     /// The layers of a merge that join 2, 4 or 8 blocks. An absent one holds the largest rank.
-    fn exchange(&self, blocks: &mut [Option<&mut [u8]>], input: Input);
+    /// `far` says that they are unlikely to be in the L2 cache.
+    fn exchange(&self, blocks: &mut [Option<&mut [u8]>], input: Input, far: bool);
     /// Sorts a bitonic block.
     fn merge(&self, block: &mut [u8]);
-    /// Sorts, transposes and decodes a bitonic block.
-    fn merge_last(&self, block: &mut [u8]);
+    /// Sorts, transposes and decodes a bitonic block, and rotates it left by so many bytes.
+    fn merge_last(&self, block: &mut [u8], rotation: usize);
 }
 
 /// The kernels on blocks of `ROWS` rows of `V`.
@@ -57,12 +62,12 @@ impl<V: Vector, const ROWS: usize> On<V, ROWS> {
 impl<V: Vector, const ROWS: usize> Kernels for On<V, ROWS> {
     fn sort(&self, block: &mut [u8]) {
         let mut scratch = [const { MaybeUninit::uninit() }; ROWS];
-        let rows = leaf::load::<V>(self.cpu, cast_slice(block), self.map, &mut scratch);
+        let rows = leaf::load::<V>(self.cpu, cast_slice(block), self.map, true, &mut scratch);
         block::sort(rows);
         block::finish_copy(cells(rows), cells(self.rows(block)));
     }
 
-    fn exchange(&self, blocks: &mut [Option<&mut [u8]>], input: Input) {
+    fn exchange(&self, blocks: &mut [Option<&mut [u8]>], input: Input, far: bool) {
         // The comparators leave an absent block as it is, so one stand-in serves for all of them.
         let mut stand_in = MaybeUninit::uninit();
         let any_absent = blocks.iter().any(Option::is_none);
@@ -78,9 +83,9 @@ impl<V: Vector, const ROWS: usize> Kernels for On<V, ROWS> {
             }
         }
         match count {
-            2 => exchange::<V, ROWS, 1>(&wires, input),
-            4 => exchange::<V, ROWS, 2>(&wires, input),
-            _ => exchange::<V, ROWS, { MAX_JOINED / 2 }>(&wires, input),
+            2 => exchange::<V, ROWS, 1>(&wires, input, far),
+            4 => exchange::<V, ROWS, 2>(&wires, input, far),
+            _ => exchange::<V, ROWS, { MAX_JOINED / 2 }>(&wires, input, far),
         }
     }
 
@@ -90,16 +95,24 @@ impl<V: Vector, const ROWS: usize> Kernels for On<V, ROWS> {
         block::finish(rows);
     }
 
-    fn merge_last(&self, block: &mut [u8]) {
-        let rows = self.rows(block);
+    fn merge_last(&self, block: &mut [u8], rotation: usize) {
+        let (rows, mut sorted) = (self.rows(block), MaybeUninit::uninit());
+        let sorted = V::lanes_mut(self.filled(&mut sorted, Lane::ZERO).as_flattened_mut());
         block::merge_bitonic(rows);
-        block::finish_into(&{ *rows }, cast_slice_mut(block), self.map);
+        block::finish_into(rows, sorted, self.map);
+        let (first, rest) = cast_slice(sorted).split_at(rotation);
+        block[..rest.len()].copy_from_slice(rest);
+        block[rest.len()..].copy_from_slice(first);
     }
 }
 
 /// The layers of a merge between the first twice `N` of `blocks`.
 #[inline(always)]
-fn exchange<V: Vector, const ROWS: usize, const N: usize>(blocks: &[&[Cell<V>]], input: Input) {
+fn exchange<V: Vector, const ROWS: usize, const N: usize>(
+    blocks: &[&[Cell<V>]],
+    input: Input,
+    far: bool,
+) {
     kernel!(V, blocks[0][0].get().cpu(), {
         let len = ROWS * ROW;
         let mut halves = [[&blocks[0][..len]; N]; 2];
@@ -110,6 +123,7 @@ fn exchange<V: Vector, const ROWS: usize, const N: usize>(blocks: &[&[Cell<V>]],
                     exchange_vectors(
                         halves,
                         [v, len - 1 - v],
+                        far,
                         #[inline(always)]
                         |vectors| lanes::mirrored_layer(vectors),
                     );
@@ -120,6 +134,7 @@ fn exchange<V: Vector, const ROWS: usize, const N: usize>(blocks: &[&[Cell<V>]],
                     exchange_vectors(
                         halves,
                         [v, v],
+                        far,
                         #[inline(always)]
                         |vectors| wires::half_cleaner(vectors),
                     );
@@ -134,10 +149,18 @@ fn exchange<V: Vector, const ROWS: usize, const N: usize>(blocks: &[&[Cell<V>]],
 fn exchange_vectors<V: Vector, const N: usize>(
     blocks: [[&[Cell<V>]; N]; 2],
     at: [usize; 2],
+    far: bool,
     first_layer: impl Fn(&mut [[V; N]; 2]) + Copy,
 ) {
     let mut halves = [[blocks[0][0][0].get(); N]; 2];
     unroll!(2, |h| unroll!(N, |i| halves[h][i] = blocks[h][i][at[h]].get()));
+    if far {
+        let ahead = [
+            PREFETCH_DISTANCE,
+            if at[0] == at[1] { PREFETCH_DISTANCE } else { -PREFETCH_DISTANCE },
+        ];
+        unroll!(2, |h| unroll!(N, |i| prefetch(&blocks[h][i][at[h]], ahead[h], 1)));
+    }
     first_layer(&mut halves);
     unroll!(2, |h| wires::bitonic_merge(&mut halves[h]));
     unroll!(2, |h| unroll!(N, |i| blocks[h][i][at[h]].set(halves[h][i])));

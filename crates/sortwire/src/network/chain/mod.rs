@@ -19,6 +19,9 @@ use crate::vector::{Vector, kernel};
 /// The fewest blocks that are worth handing to another thread.
 const BLOCKS_PER_TASK: usize = 8;
 
+/// A merge of this many bytes is unlikely to find them in the L2 cache.
+const FAR_BYTES: usize = 512 << 10;
+
 /// Sorts more than one block of keys.
 #[inline(always)]
 pub fn sort<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane], map: KeyMap<V::Lane>, threads: &Threads) {
@@ -94,7 +97,12 @@ impl<'a> Blocks<'a> {
 enum Stage {
     Earlier,
     /// The merge of the whole slice, after which blocks are transposed and decoded.
-    Last,
+    ///
+    /// Each block in the slice also has to move down by `head` bytes. It is rotated while it is in
+    /// cache, which leaves only its first `head` bytes to move at the end.
+    Last {
+        head: usize,
+    },
 }
 
 struct Chain<'a> {
@@ -121,10 +129,10 @@ impl Chain<'_> {
         spare[..head].copy_from_slice(front);
         spare[head..][..tail.len()].copy_from_slice(tail);
 
-        self.sort(Blocks { body, spare }, Stage::Last);
+        self.sort(Blocks { body, spare }, Stage::Last { head });
 
-        if head > 0 {
-            keys.copy_within(head..head + body_len, 0);
+        for at in (0..body_len).step_by(self.block_len) {
+            keys.copy_within(at + self.block_len..at + self.block_len + head, at);
         }
         let largest = &mut keys[body_len..];
         largest.copy_from_slice(&spare[..largest.len()]);
@@ -144,7 +152,10 @@ impl Chain<'_> {
         if blocks.len() == self.block_len {
             return match stage {
                 Stage::Earlier => self.kernels.merge(blocks.only()),
-                Stage::Last => self.kernels.merge_last(blocks.only()),
+                Stage::Last { .. } if blocks.body.is_empty() => {
+                    self.kernels.merge_last(blocks.spare, 0)
+                }
+                Stage::Last { head } => self.kernels.merge_last(blocks.body, head),
             };
         }
         let span = blocks.len().next_power_of_two();
@@ -153,7 +164,7 @@ impl Chain<'_> {
         for part in &mut parts[..count] {
             (*part, rest) = rest.split_at(span / count);
         }
-        self.exchange(&mut parts[..count], span / count, input);
+        self.exchange(&mut parts[..count], span / count, input, span >= FAR_BYTES);
         self.merge_parts(blocks, span / count, stage);
     }
 
@@ -168,7 +179,7 @@ impl Chain<'_> {
 
     /// The first layers of a merge: those between `parts` of `width` bytes.
     #[inline(never)]
-    fn exchange(&self, parts: &mut [Blocks<'_>], width: usize, input: Input) {
+    fn exchange(&self, parts: &mut [Blocks<'_>], width: usize, input: Input, far: bool) {
         let count = parts.len();
         let backward = |part: usize| input == Input::TwoRuns && part >= count / 2;
         if width > self.block_len && self.threads.count() > 1 {
@@ -179,7 +190,7 @@ impl Chain<'_> {
             }
             let halves = (&mut first[..count], &mut second[..count]);
             return self
-                .both(count * width, halves, |parts| self.exchange(parts, width / 2, input));
+                .both(count * width, halves, |parts| self.exchange(parts, width / 2, input, far));
         }
         for at in (0..width).step_by(self.block_len) {
             let mut blocks = [const { None }; MAX_JOINED];
@@ -187,7 +198,7 @@ impl Chain<'_> {
                 let at = if backward(i) { width - self.block_len - at } else { at };
                 blocks[i] = part.block(at, self.block_len);
             }
-            self.kernels.exchange(&mut blocks[..count], input);
+            self.kernels.exchange(&mut blocks[..count], input, far);
         }
     }
 
