@@ -8,7 +8,9 @@ use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::network::registers::sort_few;
 use crate::threads::Threads;
-use crate::vector::{Register, Scalar};
+#[allow(unused_imports, reason = "some targets have only the portable path")]
+use crate::vector::Register;
+use crate::vector::Scalar;
 use crate::{argsort, counting, network, quicksort};
 
 /// A shorter loop does not repay the call into vector code.
@@ -74,23 +76,26 @@ pub trait Engine: Lane {
 
 /// Calls `$module::sort` with the vector of 128, 256 or 512 bits that suits `$cpu`.
 macro_rules! dispatch {
-    ($module:ident($cpu:expr, $keys:expr, $map:expr, $threads:expr), $v128:ident $(, $v256:ident, $v512:ident)?) => {
+    ($module:ident($cpu:expr, $($arg:expr),*), $v128:ident $(, $v256:ident, $v512:ident)?) => {{
+        macro_rules! on {
+            ($vector:ty, $token:expr) => { $module::sort::<$vector>($token, $($arg),*) };
+        }
         match $cpu {
             $(
                 #[cfg(target_arch = "x86_64")]
-                Cpu::Avx512(cpu) => $module::sort::<Register<_, fearless_simd::$v512<_>>>(cpu, $keys, $map, $threads),
+                Cpu::Avx512(cpu) => on!(Register<_, fearless_simd::$v512<_>>, cpu),
                 #[cfg(target_arch = "x86_64")]
-                Cpu::Avx2(cpu) => $module::sort::<Register<_, fearless_simd::$v256<_>>>(cpu, $keys, $map, $threads),
+                Cpu::Avx2(cpu) => on!(Register<_, fearless_simd::$v256<_>>, cpu),
             )?
             #[cfg(target_arch = "x86_64")]
-            Cpu::Sse4_2(cpu) => $module::sort::<Register<_, fearless_simd::$v128<_>>>(cpu, $keys, $map, $threads),
+            Cpu::Sse4_2(cpu) => on!(Register<_, fearless_simd::$v128<_>>, cpu),
             #[cfg(target_arch = "aarch64")]
-            Cpu::Neon(cpu) => $module::sort::<Register<_, fearless_simd::$v128<_>>>(cpu, $keys, $map, $threads),
+            Cpu::Neon(cpu) => on!(Register<_, fearless_simd::$v128<_>>, cpu),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Cpu::Simd128(cpu) => $module::sort::<Register<_, fearless_simd::$v128<_>>>(cpu, $keys, $map, $threads),
-            _ => $module::sort::<Scalar<Self>>((), $keys, $map, $threads),
+            Cpu::Simd128(cpu) => on!(Register<_, fearless_simd::$v128<_>>, cpu),
+            _ => on!(Scalar<Self>, ()),
         }
-    };
+    }};
 }
 
 macro_rules! engine {

@@ -15,6 +15,21 @@ macro_rules! unroll {
 
 pub(crate) use unroll;
 
+/// `each_constant!(COUNT, |I| body)` runs `body` for each `const I` below a count of at most 6.
+macro_rules! each_constant {
+    ($count:expr, |$I:ident| $body:expr) => {
+        each_constant!($count, |$I| $body; 0 1 2 3 4 5)
+    };
+    ($count:expr, |$I:ident| $body:expr; $($i:literal)*) => {$(
+        if const { $count > $i } {
+            const $I: usize = $i;
+            $body;
+        }
+    )*};
+}
+
+pub(crate) use each_constant;
+
 /// Stable Rust allows an attribute on a closure only where it is an argument.
 #[inline(always)]
 pub fn closure<F: FnMut(usize)>(body: F) -> F {

@@ -15,11 +15,11 @@
 
 use core::cell::Cell;
 
-use super::lanes::{self, each_constant};
+use super::lanes;
 use super::wires;
 use crate::key::KeyMap;
 use crate::lane::Lane;
-use crate::unroll::unroll;
+use crate::unroll::{each_constant, unroll};
 use crate::vector::{Vector, cells, kernel};
 
 pub const ROW: usize = 16;
@@ -29,6 +29,11 @@ pub type Row<V> = [V; ROW];
 /// The most rows in a block: two columns take 20 of 32 registers.
 pub const MAX_ROWS: usize = 10;
 
+/// Whether a block of `V` can have so many rows: more than fit the registers, and not too many.
+const fn occurs<V: Vector>(rows: usize) -> bool {
+    rows * ROW > V::REACH.vectors && rows <= V::REACH.rows
+}
+
 /// Runs `$body` with the number of `$rows` as the constant `$N`, and `$rows` as an array.
 macro_rules! with_length {
     ($rows:ident, |$N:ident| $body:expr) => {
@@ -36,7 +41,7 @@ macro_rules! with_length {
     };
     ($rows:ident, |$N:ident| $body:expr; $($count:literal)*) => {
         match $rows.len() {
-            $($count if const { $count <= V::REACH.rows && ($count > 1 || V::REACH.vectors < ROW) } => {
+            $($count if const { occurs::<V>($count) } => {
                 const $N: usize = $count;
                 let $rows: &mut [Row<V>; $N] = $rows.try_into().expect("that many rows");
                 $body
@@ -86,8 +91,9 @@ const fn first_run(rows: usize) -> usize {
     (rows + 1) / 4 * 2
 }
 
-/// The column pass of a merge of `A` rows with `B` rows. With the second run read backward the whole
-/// is bitonic, so sorting its columns leaves only its rows to sort. Each column is two sorted runs.
+/// The column pass of a merge of `A` rows with `B` rows. With the second run read backward the
+/// whole is bitonic, so sorting its columns leaves only its rows to sort. Each column is two sorted
+/// runs.
 #[inline(always)]
 fn merge_rows<V: Vector, const N: usize, const A: usize, const B: usize>(rows: &mut [Row<V>; N]) {
     column_pass(
@@ -183,7 +189,8 @@ pub fn finish_copy<V: Vector>(from: &[Cell<Row<V>>], to: &[Cell<Row<V>>]) {
 /// The row pass that ends the last merge. It writes the smallest keys to `keys`, in order.
 #[inline(never)]
 pub fn finish_into<V: Vector>(rows: &[Row<V>], keys: &mut [V::Lane], map: KeyMap<V::Lane>) {
-    // A transposed row holds a run of `ROW` keys from each lane, which are stored a piece at a time.
+    // A transposed row holds a run of `ROW` keys from each lane, which are stored a piece at a
+    // time.
     let piece = const { if V::LANES < ROW { V::LANES } else { ROW } };
     let (keys, ragged_end) = keys.split_at_mut(keys.len() / piece * piece);
     let mut last_piece = [V::Lane::ZERO; ROW];

@@ -3,7 +3,7 @@
 use super::layout::{MergeBitonic, MergeRuns, Mirror, Reverse, Transpose, Zip};
 use super::wires;
 use crate::key::KeyMap;
-use crate::unroll::unroll;
+use crate::unroll::{each_constant, unroll};
 use crate::vector::{Shuffle, Vector, cells, step_all, step_pair};
 
 /// What a merge is given.
@@ -14,21 +14,6 @@ pub enum Input {
     /// One bitonic sequence.
     Bitonic,
 }
-
-/// Runs `$body` for each constant `$I` below `$count`, which is at most 6.
-macro_rules! each_constant {
-    ($count:expr, |$I:ident| $body:expr) => {
-        each_constant!($count, |$I| $body; 0 1 2 3 4 5)
-    };
-    ($count:expr, |$I:ident| $body:expr; $($i:literal)*) => {$(
-        if const { $count > $i } {
-            const $I: usize = $i;
-            $body;
-        }
-    )*};
-}
-
-pub(crate) use each_constant;
 
 /// The layers that cross lanes in the merge of the sorted runs whose lanes differ in bit `BIT`.
 /// Each lane is left bitonic, with no key above any in the next lane of its group.

@@ -1,12 +1,14 @@
 //! Plans, at compile time, the shuffles that bring lanes face to face.
 //!
-//! A key in a pair of vectors has an address: the bits of its lane, and one more bit that says which
-//! of the two vectors it is in. A comparator between the vectors works on that last bit. So to
-//! compare along some bit of a key's index, a shuffle first makes it the bit that picks the vector.
+//! A key in a pair of vectors has an address: the bits of its lane, and one more bit that says
+//! which of the two vectors it is in. A comparator between the vectors works on that last bit. So
+//! to compare along some bit of a key's index, a shuffle first makes it the bit that picks the
+//! vector.
 //!
-//! The cheapest shuffles on every instruction set stay within 128 bits or move whole 128-bit blocks,
-//! and they do not just swap two address bits: they take one out, close the gap, and put the other
-//! on top. Rather than pay to undo that, a [`Layout`] keeps track of where each bit has gone.
+//! The cheapest shuffles on every instruction set stay within 128 bits or move whole 128-bit
+//! blocks, and they do not just swap two address bits: they take one out, close the gap, and put
+//! the other on top. Rather than pay to undo that, a [`Layout`] keeps track of where each bit has
+//! gone.
 //!
 //! ```text
 //!                  in 128 bits   between blocks   vector
@@ -89,8 +91,8 @@ impl Layout {
         sources
     }
 
-    /// After `count` shuffles that line up the lane bits below `bits` in turn, from the top, and then
-    /// return every key to its vector.
+    /// After `count` shuffles that line up the lane bits below `bits` in turn, from the top, and
+    /// then return every key to its vector.
     const fn after_shuffles(mut self, bits: usize, count: usize) -> Self {
         let mut done = 0;
         while done < count {

@@ -7,9 +7,8 @@
 //!
 //! ```text
 //! a   a0   a1   a2   a3   a4
-//!     |   /    /         /
-//!     |  /    /         /        b0 meets a0, then a4, a2 and a1
-//! b   b0 ----+---------+
+//!     |    |    |         |
+//! b   b0 --+----+---------+       b0 meets a0, then a4, a2 and a1
 //! ```
 //!
 //! Two random runs stay within a few times √n places of each other, so the layers with a larger `d`
@@ -20,12 +19,11 @@
 use core::cell::Cell;
 
 use super::block::{ROW, Row};
-use super::lanes::each_constant;
 use super::layout::{FirstStage, NextStage, Slide};
 use super::wires;
 use crate::key::KeyMap;
 use crate::lane::Lane;
-use crate::unroll::unroll;
+use crate::unroll::{each_constant, unroll};
 use crate::vector::{Shuffle, Vector, cells, kernel, step_pair};
 
 /// The rows of padding that a stage reads beyond the keys.
@@ -54,10 +52,10 @@ pub fn merge_into<V: Vector>(
     let count = keys.len().div_ceil(2 * V::LANES);
     each_constant!(V::LANE_BITS, |STAGE| {
         if const { STAGE + 1 == V::LANE_BITS } {
-            return last_stage::<V, STAGE, { reach(STAGE) }>(cpu, pairs, keys, map);
+            return last_stage::<V, STAGE, { lookahead(STAGE) }>(cpu, pairs, keys, map);
         }
         kernel!(V, cpu, {
-            stage::<V, STAGE, { reach(STAGE) }>(
+            stage::<V, STAGE, { lookahead(STAGE) }>(
                 pairs,
                 count,
                 #[inline(always)]
@@ -80,8 +78,9 @@ const fn delay(stage: usize) -> usize {
 }
 
 /// How many vectors ahead a stage compares. With `m` vectors in the block, each of its merges fails
-/// with a probability near 2·exp(-16 · 2^`stage` · reach² / `m`), by the Kolmogorov-Smirnov law.
-const fn reach(stage: usize) -> usize {
+/// with a probability near 2·exp(-16 · 2^`stage` · lookahead² / `m`), by the Kolmogorov-Smirnov
+/// law.
+const fn lookahead(stage: usize) -> usize {
     if stage < 2 { 8 } else { 4 }
 }
 
@@ -103,7 +102,7 @@ fn begin<V: Vector>(rows: &mut [Row<V>]) {
 }
 
 #[inline(always)]
-fn last_stage<V: Vector, const STAGE: usize, const REACH: usize>(
+fn last_stage<V: Vector, const STAGE: usize, const AHEAD: usize>(
     cpu: V::Cpu,
     pairs: &[Cell<Pair<V>>],
     keys: &mut [V::Lane],
@@ -114,9 +113,9 @@ fn last_stage<V: Vector, const STAGE: usize, const REACH: usize>(
     let whole = keys.len() / pair_len;
     // Twice, so that the common case does not pay for the tests in `decode`.
     let sorted = if map.is_identity() {
-        kernel!(V, cpu, store_stage::<V, STAGE, REACH>(pairs, keys, KeyMap::IDENTITY))
+        kernel!(V, cpu, store_stage::<V, STAGE, AHEAD>(pairs, keys, KeyMap::IDENTITY))
     } else {
-        kernel!(V, cpu, store_stage::<V, STAGE, REACH>(pairs, keys, map))
+        kernel!(V, cpu, store_stage::<V, STAGE, AHEAD>(pairs, keys, map))
     };
     let mut last_pair = pairs[whole + delay(STAGE)].get();
     ragged_end.copy_from_slice(&V::lanes_mut(&mut last_pair)[..ragged_end.len()]);
@@ -125,7 +124,7 @@ fn last_stage<V: Vector, const STAGE: usize, const REACH: usize>(
 
 /// Runs the last stage into whole pairs of `keys`, and leaves the next pair in its slot.
 #[inline(always)]
-fn store_stage<V: Vector, const STAGE: usize, const REACH: usize>(
+fn store_stage<V: Vector, const STAGE: usize, const AHEAD: usize>(
     pairs: &[Cell<Pair<V>>],
     keys: &mut [V::Lane],
     map: KeyMap<V::Lane>,
@@ -133,7 +132,7 @@ fn store_stage<V: Vector, const STAGE: usize, const REACH: usize>(
     let pair_len = 2 * V::LANES;
     let last = keys.len().checked_sub(pair_len).expect("a pair of keys");
     let mut wrong = 0;
-    stage::<V, STAGE, REACH>(
+    stage::<V, STAGE, AHEAD>(
         pairs,
         keys.len() / pair_len + 1,
         #[inline(always)]
@@ -154,19 +153,19 @@ fn store_stage<V: Vector, const STAGE: usize, const REACH: usize>(
 }
 
 /// Streams the first `count` pairs through all layers of a stage but its first. `emit` gets each
-/// with its place, and with the free slot that lies [`delay`] places on. It also gets a few pairs of
-/// padding, at places out of range.
+/// with its place, and with the free slot that lies [`delay`] places on. It also gets a few pairs
+/// of padding, at places out of range.
 #[inline(always)]
-fn stage<V: Vector, const STAGE: usize, const REACH: usize>(
+fn stage<V: Vector, const STAGE: usize, const AHEAD: usize>(
     pairs: &[Cell<Pair<V>>],
     count: usize,
     mut emit: impl FnMut(usize, &Cell<Pair<V>>, Pair<V>),
 ) {
     let lowest = V::splat(pairs[0].get()[0].cpu(), Lane::MIN);
-    // The next `REACH` vectors of `a`, as a ring.
-    let mut ahead = [lowest; REACH];
-    let first = &pairs[..REACH];
-    unroll!(REACH, |i| ahead[i] = first[i].get()[0]);
+    // The next `AHEAD` vectors of `a`, as a ring.
+    let mut ahead = [lowest; AHEAD];
+    let first = &pairs[..AHEAD];
+    unroll!(AHEAD, |i| ahead[i] = first[i].get()[0]);
     // A vector holds several places of each run, so the last layers slide `b` by part of a vector.
     // Each slide needs the next vector too, and so holds one pair back.
     let mut held = [[lowest; 2]; 6];
@@ -175,14 +174,14 @@ fn stage<V: Vector, const STAGE: usize, const REACH: usize>(
 
     let mut start = 0;
     while start < end {
-        let window = &pairs[start..][..2 * REACH];
-        unroll!(REACH, |i| if start + i / 4 * 4 < end {
+        let window = &pairs[start..][..2 * AHEAD];
+        unroll!(AHEAD, |i| if start + i / 4 * 4 < end {
             let b = Cell::new(window[i].get()[1]);
-            ahead[i].set(window[i + REACH].get()[0]);
-            unroll!(5, |layer| if REACH >> layer > 0 {
-                wires::comparator(layer, &b, &ahead[(i + (REACH >> layer)) % REACH]);
+            ahead[i].set(window[i + AHEAD].get()[0]);
+            unroll!(5, |layer| if AHEAD >> layer > 0 {
+                wires::comparator(layer, &b, &ahead[(i + (AHEAD >> layer)) % AHEAD]);
             });
-            let mut pair = [ahead[(i + 1) % REACH].get(), b.get()];
+            let mut pair = [ahead[(i + 1) % AHEAD].get(), b.get()];
             each_constant!(STAGE + 1, |STEP| {
                 slide::<V, Slide<V, STEP>>(&mut held[STEP], &mut pair);
                 let [a, b] = cells(&mut pair) else { unreachable!() };
@@ -191,7 +190,7 @@ fn stage<V: Vector, const STAGE: usize, const REACH: usize>(
             slide::<V, Slide<V, STAGE>>(&mut held[STAGE + 1], &mut pair);
             emit((start + i).wrapping_sub(delay(STAGE)), &window[i], pair);
         });
-        start += REACH;
+        start += AHEAD;
     }
 }
 

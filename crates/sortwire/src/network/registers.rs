@@ -1,10 +1,10 @@
 //! The whole network in registers, for short slices.
 
-use super::lanes::{self, each_constant};
+use super::lanes;
 use super::wires;
 use crate::key::KeyMap;
 use crate::lane::Lane;
-use crate::unroll::unroll;
+use crate::unroll::{each_constant, unroll};
 use crate::vector::{Scalar, Vector, kernel};
 
 /// The most keys that [`sort_few`] takes.
@@ -45,7 +45,9 @@ pub fn sort<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane], map: KeyMap<V::Lane>) 
     let vectors = keys.len().div_ceil(V::LANES);
     macro_rules! by_vectors {
         ($($full:literal to $most:literal),*) => {$(
-            if const { $most * V::LANES > V::Lane::MAX_SCALARS && $most <= V::REACH.vectors } && vectors <= $most {
+            if const { $most * V::LANES > V::Lane::MAX_SCALARS && $most <= V::REACH.vectors }
+                && vectors <= $most
+            {
                 return sort_vectors::<V, { $most / 2 }, $full>(cpu, keys, map);
             }
         )*};

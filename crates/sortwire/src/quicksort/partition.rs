@@ -81,8 +81,8 @@ pub fn partition<V: Partition>(
                 left = left.add(V::LANES);
             }
 
-            // The gaps add up to three batches, and to four once a batch is read. It is read next to
-            // the smaller gap, which so has a batch of room. The larger had two batches or more
+            // The gaps add up to three batches, and to four once a batch is read. It is read next
+            // to the smaller gap, which so has a batch of room. The larger had two batches or more
             // when the side was chosen, and has lost at most one since.
             let mut from_left = left.offset_from(gaps.low()) <= gaps.high().offset_from(right);
             while left < right {

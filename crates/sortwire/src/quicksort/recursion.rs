@@ -56,7 +56,8 @@ impl<T: Lane> Quicksort<'_, T> {
                 kernels.fill(piece.keys, self.map.bits(rank));
             }
         } else if len <= T::MAX_SCALARS || piece.patience == 0 {
-            // Only an input made against the sampling runs out of patience. This keeps it O(n log n).
+            // Only an input made against the sampling runs out of patience. This keeps it O(n log
+            // n).
             piece.keys.sort_unstable();
             kernels.decode(piece.keys, self.map);
         } else if len <= kernels.leaf_len(piece.repetitive) {

@@ -7,15 +7,14 @@ mod avx512;
 mod partition;
 mod register;
 mod scalar;
+mod step;
 
 pub use partition::Partition;
 pub use register::Register;
 pub use scalar::Scalar;
-
-use core::cell::Cell;
+pub use step::{cells, step_all, step_pair};
 
 use crate::lane::{Lane, MAX_LANES};
-use crate::unroll::unroll;
 
 /// How large the unrolled kernels get for one type of vector. Larger ones are faster while the
 /// registers last, and the build time grows with the square of these numbers.
@@ -65,6 +64,7 @@ pub unsafe trait Vector: Copy + Send + Sync {
     const LANES: usize;
     const LANE_BITS: usize = Self::LANES.ilog2() as usize;
     const REACH: Reach;
+    /// Whether [`compare_exchange_elsewhere`](Self::compare_exchange_elsewhere) differs.
     const TWO_COMPARATORS: bool = false;
 
     /// Runs `kernel`, which must be `#[inline(always)]`, with the CPU's instructions enabled.
@@ -79,8 +79,7 @@ pub unsafe trait Vector: Copy + Send + Sync {
 
     /// The comparator: the smaller and the larger of each pair of lanes.
     fn compare_exchange(self, other: Self) -> (Self, Self);
-    /// The same comparator on other execution ports, if `TWO_COMPARATORS`. Networks use the two in
-    /// turn.
+    /// The same comparator on other execution ports. Networks use the two in turn.
     #[inline(always)]
     fn compare_exchange_elsewhere(self, other: Self) -> (Self, Self) {
         self.compare_exchange(other)
@@ -147,36 +146,3 @@ macro_rules! kernel {
 }
 
 pub(crate) use kernel;
-
-/// Replaces each vector with `step(vector)`; see [`step_pair`].
-#[inline(always)]
-pub fn step_all<V: Vector, const N: usize, const K: usize>(
-    vectors: &mut [[V; N]; K],
-    step: impl Fn(V) -> V + Copy,
-) {
-    #[inline(always)]
-    fn step_one<V: Vector>(vector: &mut V, step: impl Fn(V) -> V + Copy) {
-        kernel!(V, vector.cpu(), *vector = step(*vector));
-    }
-    unroll!(K, |k| unroll!(N, |i| step_one(&mut vectors[k][i], step)));
-}
-
-/// Replaces `a` and `b` with `step(a, b)`.
-///
-/// Each `step` becomes a function of its own, which is optimised once and then inlined as two or
-/// three instructions. Expanding it afresh at each of its thousands of uses would double the build
-/// time.
-#[inline(always)]
-pub fn step_pair<V: Vector>(a: &Cell<V>, b: &Cell<V>, step: impl Fn(V, V) -> (V, V) + Copy) {
-    kernel!(V, a.get().cpu(), {
-        let (first, second) = step(a.get(), b.get());
-        a.set(first);
-        b.set(second);
-    });
-}
-
-/// `vectors` as cells, so that any two can be borrowed together.
-#[inline(always)]
-pub fn cells<V>(vectors: &mut [V]) -> &[Cell<V>] {
-    Cell::from_mut(vectors).as_slice_of_cells()
-}

@@ -54,7 +54,8 @@ macro_rules! native_128_bits {
     ($($native:ident: $lane:ty),*) => {$(
         impl<S: Simd> Native<S> for $native<S> {
             type Half = Scalar<$lane>;
-            const REACH: Reach = if cfg!(target_arch = "x86_64") { Reach::LEAST } else { Reach::MEDIUM };
+            const REACH: Reach =
+                if cfg!(target_arch = "x86_64") { Reach::LEAST } else { Reach::MEDIUM };
 
             #[inline(always)]
             fn half(_: S) {}
@@ -166,10 +167,8 @@ unsafe impl<S: Simd, R: Native<S>> Vector for Register<S, R> {
 
     #[inline(always)]
     fn fold_negatives(self) -> Self {
-        {
-            let negative = self.0 >> (<R::Element as Lane>::BITS - 1);
-            Self::new(self.0 ^ (negative & <R::Element as Lane>::MAX))
-        }
+        let negative = self.0 >> (<R::Element as Lane>::BITS - 1);
+        Self::new(self.0 ^ (negative & <R::Element as Lane>::MAX))
     }
 
     #[inline(always)]

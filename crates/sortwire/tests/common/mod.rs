@@ -29,7 +29,8 @@ macro_rules! integers {
     ($($key:ty)*) => {$(
         impl Reference for $key {
             fn awkward() -> Vec<Self> {
-                vec![Self::MIN, Self::MIN + 1, 0, 1, !0, Self::MAX / 2, Self::MAX / 2 + 1, Self::MAX - 1, Self::MAX]
+                let (min, max) = (Self::MIN, Self::MAX);
+                vec![min, min + 1, 0, 1, !0, max / 2, max / 2 + 1, max - 1, max]
             }
 
             fn total(&self, other: &Self) -> Ordering {
@@ -48,9 +49,10 @@ macro_rules! floats {
     ($($key:ty)*) => {$(
         impl Reference for $key {
             fn awkward() -> Vec<Self> {
-                let infinity = Self::INFINITY.to_bits();
-                let positive = [0, 1, infinity - 1, infinity, infinity + 1, Self::NAN.to_bits(), !0 >> 1];
-                positive.into_iter().flat_map(|bits| [bits, bits | !(!0 >> 1)]).map(Self::from_bits).collect()
+                let (infinity, nan) = (Self::INFINITY.to_bits(), Self::NAN.to_bits());
+                let positive = [0, 1, infinity - 1, infinity, infinity + 1, nan, !0 >> 1];
+                let signed = positive.into_iter().flat_map(|bits| [bits, bits | !(!0 >> 1)]);
+                signed.map(Self::from_bits).collect()
             }
 
             fn total(&self, other: &Self) -> Ordering {
@@ -68,7 +70,9 @@ floats!(f16 bf16 f32 f64);
 /// Makes the generic function `$test` a test for each key type.
 macro_rules! test_each_key {
     ($test:ident) => {
-        $crate::common::test_each_key!($test: i8 i16 i32 i64 isize u8 u16 u32 u64 usize f16 bf16 f32 f64);
+        $crate::common::test_each_key!(
+            $test: i8 i16 i32 i64 isize u8 u16 u32 u64 usize f16 bf16 f32 f64
+        );
     };
     ($test:ident: $($key:ident)*) => {
         mod $test {
