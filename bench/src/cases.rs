@@ -9,7 +9,7 @@ use crate::options::Options;
 use crate::patterns::Pattern;
 use crate::peers::{CPP_SORT, DJBSORT};
 use crate::race::Race;
-use crate::{Result, avx2, process, text};
+use crate::{Result, avx2, measure, process, text};
 
 /// The size of the pool in the parallel cases.
 pub const THREADS: usize = 2;
@@ -61,8 +61,8 @@ impl Case {
             Self::Large => uniform(Sort, WIDE, 1 << 14, 1 << 24, 12),
             Self::Oblivious => uniform(Oblivious(DJBSORT), WIDE, 256, 1 << 22, 24),
             Self::Textbook => uniform(Oblivious(CPP_SORT), &[I32], 1 << 22, 1 << 22, 1),
-            Self::Parallel => uniform(ParSort, WIDE, 1 << 20, 1 << 24, 6),
-            Self::ParallelOblivious => uniform(ParOblivious, WIDE, 1 << 20, 1 << 24, 6),
+            Self::Parallel => sustained(ParSort),
+            Self::ParallelOblivious => sustained(ParOblivious),
             Self::Patterns => {
                 Race { patterns: &Pattern::ALL, ..uniform(Sort, WIDE, 2, 1 << 24, 16) }
             }
@@ -77,6 +77,12 @@ impl Case {
     }
 }
 
+/// Calls follow each other for a tenth of a second or so. In a shorter burst after an idle spell, a
+/// busy host may not give a virtual machine its second core at all.
+fn sustained(lineup: Lineup) -> Race {
+    Race { batch_bytes: 128 << 20, ..uniform(lineup, WIDE, 1 << 20, 1 << 24, 6) }
+}
+
 fn uniform(
     lineup: Lineup,
     types: &'static [KeyType],
@@ -84,5 +90,12 @@ fn uniform(
     max: usize,
     draws: usize,
 ) -> Race {
-    Race { lineup, types, patterns: &[Pattern::Uniform], lengths: Lengths { min, max }, draws }
+    Race {
+        lineup,
+        types,
+        patterns: &[Pattern::Uniform],
+        lengths: Lengths { min, max },
+        draws,
+        batch_bytes: measure::BATCH_BYTES,
+    }
 }

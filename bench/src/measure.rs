@@ -11,7 +11,7 @@ use crate::patterns::Pattern;
 use crate::peers::VQSORT;
 
 /// Short arrays are timed in batches of this size: it fits in L2, yet dwarfs reading the clock.
-const BATCH_BYTES: usize = 256 << 10;
+pub const BATCH_BYTES: usize = 256 << 10;
 /// A turn is this many batches, so that the median passes over the first, which runs on cold code.
 const BATCHES_PER_TURN: usize = 4;
 /// A peer that is this many times slower than the best one sits out the remaining rounds.
@@ -48,10 +48,11 @@ pub fn cell<K: Ordinal>(
     contenders: &[Contender<K>],
     pattern: Pattern,
     len: usize,
+    batch_bytes: usize,
     rounds: usize,
     rng: &mut Rng,
 ) -> Result<Cell> {
-    let batch_len = len * (BATCH_BYTES / size_of::<K>() / len).max(1);
+    let batch_len = len * (batch_bytes / size_of::<K>() / len).max(1);
     let turn_len = BATCHES_PER_TURN * BATCH_BYTES / size_of::<K>();
     let mut input = vec![K::zeroed(); turn_len.div_ceil(batch_len) * batch_len];
     let mut batch = vec![K::zeroed(); batch_len];

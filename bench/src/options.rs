@@ -38,6 +38,10 @@ pub struct Options {
     #[arg(long, default_value = "5")]
     pub rounds: NonZeroUsize,
 
+    /// Sort so many KiB of arrays back to back in each timing [default: 256, or 131072 on threads]
+    #[arg(long)]
+    pub batch_kib: Option<usize>,
+
     /// Decides the lengths and the keys
     #[arg(short, long, default_value_t = 1)]
     pub seed: u64,

@@ -18,6 +18,8 @@ pub struct Race {
     pub lengths: Lengths,
     /// How many lengths to draw.
     pub draws: usize,
+    /// How many bytes of arrays are sorted back to back between two readings of the clock.
+    pub batch_bytes: usize,
 }
 
 impl Race {
@@ -60,7 +62,9 @@ impl Race {
         let rng = &mut Rng::with_seed(options.seed);
         let mut cells = Vec::new();
         for &len in lengths {
-            let cell = measure::cell(&contenders, pattern, len, options.rounds.get(), rng)?;
+            let batch_bytes = options.batch_kib.map_or(self.batch_bytes, |kib| kib << 10);
+            let cell =
+                measure::cell(&contenders, pattern, len, batch_bytes, options.rounds.get(), rng)?;
             if options.verbose {
                 println!("{}", report::cell(&cell));
             }

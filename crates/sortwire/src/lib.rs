@@ -76,3 +76,9 @@ pub fn sort_array<const N: usize>(keys: &mut [impl Key; N]) {
 pub fn argsort<K: Key>(keys: &[K]) -> Vec<usize> {
     Sorter::new().argsort(keys)
 }
+
+/// Runs the examples in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
