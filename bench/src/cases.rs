@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use crate::keys::KeyType::{self, F16, F32, F64, I8, I16, I32, U8, U16, U64};
 use crate::lengths::Lengths;
-use crate::lineup::Lineup::{self, Argsort, Oblivious, ParOblivious, ParSort, Sort};
+use crate::lineup::Lineup::{self, Argsort, Cores, Oblivious, ParOblivious, ParSort, Sort};
 use crate::options::Options;
 use crate::patterns::Pattern;
 use crate::peers::{CPP_SORT, DJBSORT};
@@ -32,6 +32,8 @@ pub enum Case {
     Textbook,
     /// `par_sort` on 2 threads against `sort`
     Parallel,
+    /// Independent sorts on 2 threads against one: the most that this machine lets threads gain
+    Cores,
     /// `oblivious::par_sort` on 2 threads against `oblivious::sort`
     ParallelOblivious,
     /// `sort` on each pattern against the best peer
@@ -62,6 +64,9 @@ impl Case {
             Self::Oblivious => uniform(Oblivious(DJBSORT), WIDE, 256, 1 << 22, 24),
             Self::Textbook => uniform(Oblivious(CPP_SORT), &[I32], 1 << 22, 1 << 22, 1),
             Self::Parallel => sustained(ParSort),
+            Self::Cores => {
+                Race { lengths: Lengths { min: 1 << 20, max: 1 << 21 }, ..sustained(Cores) }
+            }
             Self::ParallelOblivious => sustained(ParOblivious),
             Self::Patterns => {
                 Race { patterns: &Pattern::ALL, ..uniform(Sort, WIDE, 2, 1 << 24, 16) }

@@ -2,6 +2,8 @@
 
 use std::hint::black_box;
 
+use rayon::prelude::*;
+
 use crate::keys::Ordinal;
 
 type Run<K> = dyn Fn(&mut [K], usize);
@@ -26,6 +28,14 @@ impl<K: Ordinal> Contender<K> {
                 after.is_sorted() && fingerprint(before) == fingerprint(after)
             }),
         }
+    }
+
+    /// Sorts the arrays of a batch on all threads at once, each on one thread.
+    pub fn sort_each_in_parallel(name: &'static str, sort: fn(&mut [K])) -> Self {
+        let run = move |batch: &mut [K], len| {
+            batch.par_chunks_exact_mut(len).with_max_len(1).for_each(sort)
+        };
+        Self { run: Box::new(run), ..Self::sort(name, sort) }
     }
 
     /// The timed calls drop their indices, because keeping a batch of them would time the

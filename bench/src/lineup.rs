@@ -15,6 +15,8 @@ pub enum Lineup {
     Oblivious(&'static str),
     /// Against `sort`.
     ParSort,
+    /// Independent calls of `sort` on all threads, against the same calls in turn.
+    Cores,
     /// Against `oblivious::sort`.
     ParOblivious,
     /// Against the argsorts that can be built on the peers.
@@ -31,6 +33,9 @@ impl Lineup {
             Self::Sort => (sort, peers.filter(|peer| peer.name != CPP_SORT).collect()),
             Self::Oblivious(name) => (network, peers.filter(|peer| peer.name == name).collect()),
             Self::ParSort => (Contender::sort("parallel", sortwire::par_sort), vec![sort]),
+            Self::Cores => {
+                (Contender::sort_each_in_parallel("at once", sortwire::sort), vec![sort])
+            }
             Self::ParOblivious => (Contender::sort("parallel", oblivious::par_sort), vec![network]),
             Self::Argsort => {
                 (Contender::argsort("sortwire", sortwire::argsort), argsort_peers::all())

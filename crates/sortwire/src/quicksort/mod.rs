@@ -3,6 +3,7 @@
 //! The first partition encodes the keys, and whatever finishes a piece decodes them.
 
 mod kernels;
+mod parallel;
 mod partition;
 mod pivot;
 mod recursion;

@@ -51,6 +51,10 @@ pub fn partition<V: Partition>(
         assert!(len >= min_len::<V>());
         let far = size_of_val(keys) >= PREFETCH_FROM;
         let start = keys.as_mut_ptr();
+        if far {
+            prefetch(start, 0, PREFETCH_DISTANCE as usize);
+            prefetch(start.wrapping_add(len), -PREFETCH_DISTANCE, PREFETCH_DISTANCE as usize);
+        }
         // SAFETY: `len` is the slice's. Below, every load is of keys between `left` and `right`,
         // and every store has the room that `Gaps` asks for, as the comments count in vectors.
         unsafe {

@@ -1,6 +1,7 @@
 //! Decides what becomes of each piece.
 
 use super::kernels::Kernels;
+use super::parallel;
 use super::pivot::Sample;
 use crate::key::KeyMap;
 use crate::lane::Lane;
@@ -9,14 +10,11 @@ use crate::threads::Threads;
 /// The fewest bytes that are worth handing to another thread.
 const TASK_BYTES: usize = 64 << 10;
 
-/// The fewest bytes that are worth partitioning on a thread of their own.
-const SHARE_BYTES: usize = 256 << 10;
-
 /// Sorts more keys than fit a leaf.
 #[inline(never)]
 pub fn sort<T: Lane>(kernels: &dyn Kernels<T>, keys: &mut [T], map: KeyMap<T>, threads: &Threads) {
     let workers = if size_of_val(keys) > 2 * TASK_BYTES { threads.count() } else { 1 };
-    let share = keys.len().div_ceil(workers).max(SHARE_BYTES / size_of::<T>());
+    let share = keys.len().div_ceil(workers).max(parallel::MIN_BYTES / size_of::<T>());
     let quicksort = Quicksort { kernels, map, threads: (workers > 1).then_some(threads), share };
     let sample = kernels.sample(keys, map);
     let patience = 2 * keys.len().ilog2();
@@ -100,24 +98,8 @@ impl<T: Lane> Quicksort<'_, T> {
         else {
             return self.kernels.partition(keys, input, pivot);
         };
-        // | low | high || low | high |: trade the ends of the two runs in the middle.
-        let (left, right) = keys.split_at_mut(keys.len() / 2);
-        let (left_low, right_low) = threads
-            .join(|| self.partition(left, input, pivot), || self.partition(right, input, pivot));
-        let misplaced = right_low.min(left.len() - left_low);
-        let (highs, lows) =
-            (&mut left[left_low..][..misplaced], &mut right[right_low - misplaced..right_low]);
-        self.swap(highs, lows, threads);
-        left_low + right_low
-    }
-
-    fn swap(&self, a: &mut [T], b: &mut [T], threads: &Threads) {
-        if size_of_val(a) <= TASK_BYTES {
-            return self.kernels.swap(a, b);
-        }
-        let half = a.len() / 2;
-        let (a, b) = (a.split_at_mut(half), b.split_at_mut(half));
-        threads.join(|| self.swap(a.0, b.0, threads), || self.swap(a.1, b.1, threads));
+        let (front, back) = keys.split_at_mut(keys.len() / 2);
+        parallel::Partition { kernels: self.kernels, threads, map: input, pivot }.run(front, back)
     }
 }
 
