@@ -133,6 +133,27 @@ pub fn merge_bitonic<V: Vector, const N: usize>(rows: &mut [Row<V>; N]) {
     );
 }
 
+/// [`merge_bitonic`] on two blocks that together are one bitonic sequence. The layer between them
+/// comes at no cost in passes.
+#[inline(never)]
+pub fn merge_bitonic_pair<V: Vector, const N: usize>(
+    low: &mut [Row<V>; N],
+    high: &mut [Row<V>; N],
+) {
+    kernel!(V, low[0][0].cpu(), {
+        let (low, high) = (low.as_flattened_mut(), high.as_flattened_mut());
+        for at in 0..ROW {
+            let mut columns: [[V; N]; 2] = [gather(&low[at..]), gather(&high[at..])];
+            wires::half_cleaner(&mut columns);
+            lanes::merge_bitonic(&mut columns);
+            wires::bitonic_merge(&mut columns[0]);
+            scatter(&columns[0], &mut low[at..]);
+            wires::bitonic_merge(&mut columns[1]);
+            scatter(&columns[1], &mut high[at..]);
+        }
+    });
+}
+
 /// Runs `across` on each column together with its mirror image, and then `down` on both.
 #[inline(always)]
 fn column_pass<V: Vector, const N: usize>(

@@ -41,12 +41,12 @@ pub fn merge_bitonic<V: Vector, const N: usize>(halves: &mut [[V; N]; 2]) {
     });
 }
 
-/// The mirrored layer between two runs whose lanes are in the same order.
+/// The mirrored layer between two runs whose lanes are in the same order. It leaves the lanes of
+/// the upper half backward, until [`merge_bitonic`] puts them in order.
 #[inline(always)]
 pub fn mirrored_layer<V: Vector, const N: usize>(halves: &mut [[V; N]; 2]) {
     step_all(core::array::from_mut(&mut halves[1]), V::permute::<Reverse<V>>);
     compare_pairs(halves);
-    step_all(core::array::from_mut(&mut halves[1]), V::permute::<Reverse<V>>);
 }
 
 /// Compares each pair of vectors that are equally far from the two ends. A merge goes a step at a

@@ -28,10 +28,13 @@ pub trait Kernels: Sync {
     /// The layers of a merge that join 2, 4 or 8 blocks. An absent one holds the largest rank.
     /// `far` says that they are unlikely to be in the L2 cache.
     fn exchange(&self, blocks: &mut [Option<&mut [u8]>], input: Input, far: bool);
-    /// Sorts a bitonic block.
-    fn merge(&self, block: &mut [u8]);
-    /// Sorts, transposes and decodes a bitonic block, and rotates it left by so many bytes.
-    fn merge_last(&self, block: &mut [u8], rotation: usize);
+    /// The column pass of the merge of one bitonic block, or of two that are bitonic together.
+    fn merge_columns(&self, low: &mut [u8], high: Option<&mut [u8]>);
+    /// The row pass that ends a merge.
+    fn finish(&self, block: &mut [u8]);
+    /// The row pass that ends the last merge. It transposes and decodes the block, and rotates it
+    /// left by so many bytes.
+    fn finish_last(&self, block: &mut [u8], rotation: usize);
 }
 
 /// The kernels on blocks of `ROWS` rows of `V`.
@@ -89,16 +92,20 @@ impl<V: Vector, const ROWS: usize> Kernels for On<V, ROWS> {
         }
     }
 
-    fn merge(&self, block: &mut [u8]) {
-        let rows = self.rows(block);
-        block::merge_bitonic(rows);
-        block::finish(rows);
+    fn merge_columns(&self, low: &mut [u8], high: Option<&mut [u8]>) {
+        match high {
+            Some(high) => block::merge_bitonic_pair(self.rows(low), self.rows(high)),
+            None => block::merge_bitonic(self.rows(low)),
+        }
     }
 
-    fn merge_last(&self, block: &mut [u8], rotation: usize) {
+    fn finish(&self, block: &mut [u8]) {
+        block::finish(self.rows(block));
+    }
+
+    fn finish_last(&self, block: &mut [u8], rotation: usize) {
         let (rows, mut sorted) = (self.rows(block), MaybeUninit::uninit());
         let sorted = V::lanes_mut(self.filled(&mut sorted, Lane::ZERO).as_flattened_mut());
-        block::merge_bitonic(rows);
         block::finish_into(rows, sorted, self.map);
         let (first, rest) = cast_slice(sorted).split_at(rotation);
         block[..rest.len()].copy_from_slice(rest);

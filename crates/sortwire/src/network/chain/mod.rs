@@ -149,23 +149,32 @@ impl Chain<'_> {
 
     #[inline(never)]
     fn merge(&self, mut blocks: Blocks<'_>, input: Input, stage: Stage) {
-        if blocks.len() == self.block_len {
-            return match stage {
-                Stage::Earlier => self.kernels.merge(blocks.only()),
-                Stage::Last { .. } if blocks.body.is_empty() => {
-                    self.kernels.merge_last(blocks.spare, 0)
-                }
-                Stage::Last { head } => self.kernels.merge_last(blocks.body, head),
-            };
-        }
         let span = blocks.len().next_power_of_two();
-        let count = (span / self.block_len).min(MAX_JOINED);
+        if span == self.block_len || span == 2 * self.block_len && input == Input::Bitonic {
+            return self.merge_in_blocks(blocks, stage);
+        }
+        let count = (span / (2 * self.block_len)).clamp(2, MAX_JOINED);
         let (mut parts, mut rest) = (Self::no_parts(), blocks.reborrow());
         for part in &mut parts[..count] {
             (*part, rest) = rest.split_at(span / count);
         }
         self.exchange(&mut parts[..count], span / count, input, span >= FAR_BYTES);
         self.merge_parts(blocks, span / count, stage);
+    }
+
+    /// Sorts one block, or two, that are bitonic.
+    fn merge_in_blocks(&self, blocks: Blocks<'_>, stage: Stage) {
+        let (mut low, mut high) = blocks.split_at(self.block_len);
+        self.kernels.merge_columns(low.reborrow().only(), high.block(0, self.block_len));
+        for block in [low, high].into_iter().filter(|block| block.len() > 0) {
+            match stage {
+                Stage::Earlier => self.kernels.finish(block.only()),
+                Stage::Last { .. } if block.body.is_empty() => {
+                    self.kernels.finish_last(block.spare, 0)
+                }
+                Stage::Last { head } => self.kernels.finish_last(block.body, head),
+            }
+        }
     }
 
     /// Sorts each bitonic run of `width` bytes.
