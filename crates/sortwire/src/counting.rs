@@ -1,5 +1,7 @@
 //! `sort` for 8-bit keys, which have so few values that counting them wins.
 
+use std::sync::Mutex;
+
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::threads::Threads;
@@ -10,12 +12,18 @@ const MAX_WIDENED: usize = 2048;
 /// The most keys that one task counts. It also keeps the counters within 32 bits.
 const TASK: usize = 1 << 18;
 
+/// How often each byte occurs.
+type Counts = Mutex<[usize; 256]>;
+
+/// Sorts more than `MAX_SCALARS` keys.
 pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
     match keys.len() {
         ..=128 => sort_widened::<128>(keys, map, machine),
         len if len <= MAX_WIDENED => sort_widened::<MAX_WIDENED>(keys, map, machine),
         _ => {
-            let counts = count(keys, machine.threads);
+            let counts = Mutex::new([0; 256]);
+            count(keys, &counts, machine.threads);
+            let counts = counts.into_inner().expect("no task panics");
             let mut rest = keys;
             for bits in (i8::MIN..=i8::MAX).map(|rank| map.bits(rank)) {
                 let (run, after) = rest.split_at_mut(counts[usize::from(bits as u8)]);
@@ -33,12 +41,17 @@ fn sort_widened<const CAPACITY: usize>(keys: &mut [i8], map: KeyMap<i8>, machine
     keys.iter_mut().zip(&*wide).for_each(|(key, &wide)| *key = map.bits(wide as i8));
 }
 
-fn count(keys: &[i8], threads: &Threads) -> [usize; 256] {
-    if keys.len() > TASK {
-        let (front, back) = keys.split_at(keys.len() / 2);
-        let (front, back) = threads.join(|| count(front, threads), || count(back, threads));
-        return core::array::from_fn(|value| front[value] + back[value]);
+/// Adds to `counts`. The tables stay out of this recursion, whose frames would fill the stack.
+fn count(keys: &[i8], counts: &Counts, threads: &Threads) {
+    if keys.len() <= TASK {
+        return count_task(keys, counts);
     }
+    let (front, back) = keys.split_at(keys.len() / 2);
+    threads.join(|| count(front, counts, threads), || count(back, counts, threads));
+}
+
+#[inline(never)]
+fn count_task(keys: &[i8], counts: &Counts) {
     // With several tables, equal neighbours do not wait for each other's increments.
     let mut tables = [[0_u32; 256]; 4];
     let (chunks, rest) = keys.as_chunks::<8>();
@@ -50,5 +63,7 @@ fn count(keys: &[i8], threads: &Threads) -> [usize; 256] {
     for &key in rest {
         tables[0][usize::from(key as u8)] += 1;
     }
-    core::array::from_fn(|value| tables.iter().map(|table| table[value] as usize).sum())
+    for (value, count) in counts.lock().expect("no task panics").iter_mut().enumerate() {
+        *count += tables.iter().map(|table| table[value] as usize).sum::<usize>();
+    }
 }

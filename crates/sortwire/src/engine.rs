@@ -50,8 +50,8 @@ impl Machine {
 pub trait Engine: Lane {
     /// Quicksort, for more than `MAX_SCALARS` keys.
     fn quicksort(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
-    /// The pure network, for more than `MAX_SCALARS` keys.
-    fn network(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
+    /// The pure network. It is never inlined, so the code that runs is the code that was checked.
+    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine);
     fn argsort(keys: &[Self], map: KeyMap<Self>, machine: &Machine) -> Vec<usize>;
 
     /// The shortest slices are sorted by the caller, who knows `map` at compile time.
@@ -61,15 +61,6 @@ pub trait Engine: Lane {
             sort_few(keys, map)
         } else {
             Self::quicksort(keys, map, machine)
-        }
-    }
-
-    #[inline(always)]
-    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
-        if keys.len() <= Self::MAX_SCALARS {
-            sort_few(keys, map)
-        } else {
-            Self::network(keys, map, machine)
         }
     }
 }
@@ -109,7 +100,11 @@ macro_rules! engine {
                 dispatch!(quicksort(machine.cpu(), keys, map, machine.threads), $($vector),*)
             }
 
-            fn network(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+            #[inline(never)]
+            fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+                if keys.len() <= Self::MAX_SCALARS {
+                    return sort_few(keys, map);
+                }
                 dispatch!(network(machine.cpu(), keys, map, machine.threads), $($vector),*)
             }
         }
@@ -130,7 +125,11 @@ impl Engine for i8 {
     }
 
     /// Only on 128 bits, which are 16 lanes already: wider kernels would lengthen every build.
-    fn network(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+    #[inline(never)]
+    fn sort_obliviously(keys: &mut [Self], map: KeyMap<Self>, machine: &Machine) {
+        if keys.len() <= Self::MAX_SCALARS {
+            return sort_few(keys, map);
+        }
         dispatch!(network(machine.cpu().narrowed(), keys, map, machine.threads), i8x16)
     }
 }

@@ -40,7 +40,8 @@ impl Isa {
     ///
     /// # Errors
     ///
-    /// If the variable names no instruction set. A sort then panics before it changes anything.
+    /// If the variable names no instruction set. A sort that needs vectors then panics, before it
+    /// changes anything.
     pub fn current() -> Result<Self, UnknownIsa> {
         Ok(Cpu::from_environment()?.isa())
     }

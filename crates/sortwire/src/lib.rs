@@ -50,8 +50,8 @@ pub fn par_sort<K: Key>(keys: &mut [K]) {
     const { &Sorter::new().parallel() }.sort(keys);
 }
 
-/// Sorts an array upward with an unrolled network: inline for the shortest, where a call would
-/// cost as much as the sort, and in vector registers from there on.
+/// Sorts an array upward. Up to 32 keys go through an unrolled network: inline up to 8, where a call
+/// would cost as much as the sort, and on vectors from there. A longer array goes to [`sort`].
 ///
 /// ```
 /// let mut window = [9_u8, 4, 7, 1, 5];
@@ -65,7 +65,13 @@ pub fn sort_array<const N: usize>(keys: &mut [impl Key; N]) {
         let map = key::KeyMap::new(K::KIND, Order::Ascending);
         network::registers::sort_few::<K::Lane>(bytemuck::cast_slice_mut(keys), map);
     }
-    if const { N <= network::registers::FEW } { sort_few(keys) } else { sort(keys) }
+    if const { N <= network::registers::FEW } {
+        sort_few(keys);
+    } else if const { N <= 32 } {
+        oblivious::sort(keys);
+    } else {
+        sort(keys);
+    }
 }
 
 /// The indices that would sort `keys` upward.

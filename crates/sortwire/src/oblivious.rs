@@ -40,7 +40,7 @@ settings!(Sorter);
 
 impl Sorter {
     /// See [`sort`].
-    #[inline(always)]
+    #[inline]
     pub fn sort<K: Key>(&self, keys: &mut [K]) {
         let map = KeyMap::new(K::KIND, self.order);
         K::Lane::sort_obliviously(bytemuck::cast_slice_mut(keys), map, &self.machine);

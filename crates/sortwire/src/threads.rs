@@ -31,6 +31,12 @@ impl Threads {
         (self.count)()
     }
 
+    /// Runs `job` on one of the threads. A caller from outside the pool then sleeps and wakes once,
+    /// and not at each of the job's joins.
+    pub fn enter(&self, job: impl FnOnce() + Send) {
+        self.join(job, || ());
+    }
+
     /// Runs both, at the same time if there are threads to spare.
     pub fn join<A: Send, B: Send>(
         &self,

@@ -18,11 +18,8 @@ pub fn sort<T: Lane>(kernels: &dyn Kernels<T>, keys: &mut [T], map: KeyMap<T>, t
     let quicksort = Quicksort { kernels, map, threads: (workers > 1).then_some(threads), share };
     let sample = kernels.sample(keys, map);
     let patience = 2 * keys.len().ilog2();
-    quicksort.split(
-        Piece { keys, min: T::MIN, max: T::MAX, patience, repetitive: false },
-        map,
-        sample,
-    );
+    let piece = Piece { keys, min: T::MIN, max: T::MAX, patience, repetitive: false };
+    quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map, sample));
 }
 
 struct Piece<'a, T> {
@@ -54,8 +51,8 @@ impl<T: Lane> Quicksort<'_, T> {
                 kernels.fill(piece.keys, self.map.bits(rank));
             }
         } else if len <= T::MAX_SCALARS || piece.patience == 0 {
-            // Only an input made against the sampling runs out of patience. This keeps it O(n log
-            // n).
+            // Only an input made against the sampling runs out of patience.
+            // This keeps the sort O(n log n).
             piece.keys.sort_unstable();
             kernels.decode(piece.keys, self.map);
         } else if len <= kernels.leaf_len(piece.repetitive) {

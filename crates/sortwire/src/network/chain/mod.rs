@@ -129,7 +129,8 @@ impl Chain<'_> {
         spare[..head].copy_from_slice(front);
         spare[head..][..tail.len()].copy_from_slice(tail);
 
-        self.sort(Blocks { body, spare }, Stage::Last { head });
+        let blocks = Blocks { body, spare };
+        self.threads_for(blocks.len()).enter(|| self.sort(blocks, Stage::Last { head }));
 
         for at in (0..body_len).step_by(self.block_len) {
             keys.copy_within(at + self.block_len..at + self.block_len + head, at);
@@ -217,11 +218,10 @@ impl Chain<'_> {
 
     /// Runs `work` on both halves of a job on `len` bytes.
     fn both<A: Send>(&self, len: usize, (low, high): (A, A), work: impl Fn(A) + Sync) {
-        if len > BLOCKS_PER_TASK * self.block_len {
-            self.threads.join(|| work(low), || work(high));
-        } else {
-            work(low);
-            work(high);
-        }
+        self.threads_for(len).join(|| work(low), || work(high));
+    }
+
+    fn threads_for(&self, len: usize) -> &Threads {
+        if len > BLOCKS_PER_TASK * self.block_len { self.threads } else { Threads::ONE }
     }
 }
