@@ -25,6 +25,9 @@ impl Output {
         let Some(path) = path else {
             return Ok(Self(Target::Direct(stream::as_file(io::stdout())?)));
         };
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         // Opening the target also refuses a read-only one, which a rename would overrule.
         let existing = match File::options().append(true).open(path) {
             Ok(file) => Some(file),
@@ -93,5 +96,6 @@ fn follow_links(path: &Path) -> PathBuf {
 /// Whether the path stands for an open descriptor, as `/dev/stdout` does once followed. The file
 /// behind one belongs to the shell that opened it, and must not be swapped for another.
 fn is_descriptor(path: &Path) -> bool {
-    path.starts_with("/dev/fd") || path.starts_with("/proc")
+    (path.starts_with("/dev") || path.starts_with("/proc"))
+        && path.parent().is_some_and(|folder| folder.ends_with("fd"))
 }

@@ -32,6 +32,13 @@ fn sort_at_every_size<K: Reference>() {
     }
 }
 
+/// Counting recurses by halves, and so gets deep only on a very long slice.
+fn count_many_bytes() {
+    let mut keys = [1_u8, 0].repeat(128 * LONG);
+    sortwire::sort(&mut keys);
+    assert!(keys.is_sorted());
+}
+
 #[test]
 fn every_sort_fits_a_small_stack() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).stack_size(STACK).build().unwrap();
@@ -40,5 +47,6 @@ fn every_sort_fits_a_small_stack() {
         sort_at_every_size::<i16>();
         sort_at_every_size::<f32>();
         sort_at_every_size::<u64>();
+        count_many_bytes();
     });
 }

@@ -22,8 +22,8 @@ impl Engine {
 
     /// The indices that sort `keys`, with ties in input order.
     pub fn argsort(self, keys: &[f64]) -> Result<Vec<usize>> {
-        // The indices, and a word to sort for each key.
-        memory::ensure(keys.len() as u64, size_of::<(usize, u64)>())?;
+        // The network needs the indices beside its words. Otherwise the words become the indices.
+        memory::ensure(keys.len() as u64, size_of::<u64>() * if self.oblivious { 2 } else { 1 })?;
         if self.oblivious {
             self.argsort_by_network(keys)
         } else {

@@ -36,6 +36,7 @@ fn a_failure_changes_nothing() {
     sort_in(&folder, "missing.txt -o a.txt").refuses(&["cannot read missing.txt"]);
     sort_in(&folder, "a.txt -o missing/a.txt").refuses(&["cannot write missing/a.txt"]);
     sort_in(&folder, "a.txt -o .").refuses(&["cannot write ."]);
+    sort_in(&folder, "a.txt -o new/").refuses(&["cannot write new/"]);
     sort_in(&folder, ".").refuses(&["cannot read ."]);
     assert_eq!(read(&folder, "a.txt"), "3\nx\n");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);

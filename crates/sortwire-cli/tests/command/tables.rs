@@ -128,3 +128,45 @@ fn flat_lists_every_number() {
     sort("--flat", "ann,3\nbob,2\n").refuses(&["line 1, column 1", "ann"]);
     sort("--flat", "1;2\n3 4;5\n").refuses(&["line 2", "3 4"]);
 }
+
+#[test]
+fn a_header_may_be_a_comment() {
+    for (header, delimiter) in [("# x y", " "), ("#x y", " "), ("# x,y", ","), ("#x\ty", "\t")] {
+        let table = |records: &str| format!("{header}\n{}", records.replace(' ', delimiter));
+        assert_eq!(sort("--by y", table("1 9\n2 3\n3 5\n")).text(), table("2 3\n3 5\n1 9\n"));
+        assert_eq!(sort("--by x", table("3 1\n2 2\n")).text(), table("2 2\n3 1\n"));
+    }
+    assert_eq!(sort("--by y", "# y\n1 9\n2 3\n").text(), "# y\n2 3\n1 9\n");
+    sort("--by z", "x y z\n2 1\n1 2\n").refuses(&["line 2", "2 cells"]);
+}
+
+#[test]
+fn a_number_split_at_its_comma_is_never_sorted_in_silence() {
+    sort("--by amount", "name,amount,note\nbob,1,234,\nal,500,\n").refuses(&["line 2", "4 cells"]);
+    sort("--by 1", "bob,1,234\nal,500\ncy,20\n").refuses(&["line 1", "3 cells"]);
+    sort("--by 1", "name amount\nbob $1,234\nal $5,100\n").refuses(&["line 2", "$1,234"]);
+    sort("--by 1 --decimal-comma", "a,1,5\nb,1,2\n").refuses(&["line 1", "semicolons"]);
+    sort("--decimal-comma", "1,5,2,5,0,5\n").refuses(&["line 1", "semicolons"]);
+    sort("--flat", "Sales, by region\n1,234\n999\n")
+        .gives_and_notes("Sales, by region\n1\n234\n999\n", "commas as separating");
+}
+
+#[test]
+fn the_header_decides_between_delimiters() {
+    for inner in ["|", ";"] {
+        let table = |text: &str| text.replace('|', inner);
+        let outcome = sort("--by 1", table("id,v,tags\n1,30,7|2\n2,10,7|9\n3,20,7|1\n"));
+        assert_eq!(outcome.text(), table("id,v,tags\n2,10,7|9\n3,20,7|1\n1,30,7|2\n"));
+    }
+}
+
+#[test]
+fn headers_and_records_are_not_taken_for_each_other() {
+    for column in ["--by 0", "--by 1"] {
+        assert_eq!(sort(column, ",0,1\n1,5,1\n0,-3,2\n").text(), ",0,1\n0,-3,2\n1,5,1\n");
+    }
+    feed(sort_command("--by Neptune").arg(example("planets.csv")), "").refuses(&["no column"]);
+    sort("--by 1", "city pop\nNew York 8400\nBoston 650\nRome 28\n").refuses(&["line 2", "York"]);
+    assert_eq!(sort("--by 1", "name,n\nbob\nal,3\ncy,2\n").text(), "name,n\ncy,2\nal,3\nbob\n");
+    sort("", "x y z\n3 1 2\n").refuses(&["table"]);
+}

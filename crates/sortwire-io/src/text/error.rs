@@ -10,7 +10,10 @@ use super::number::{self, DecimalMark};
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say it")]
 pub enum Error {
-    #[error("this is neither text nor .npy; for raw binary keys, give their --type")]
+    #[error(
+        "this is neither text nor .npy; unpack it if it is compressed, or if it is raw binary \
+         keys, give their --type"
+    )]
     Binary,
     #[error("the text is marked as UTF-16, but is not valid UTF-16")]
     Utf16,
@@ -21,6 +24,11 @@ pub enum Error {
          use --by COLUMN or --flat if it separates values, or remove it if it groups thousands"
     )]
     AmbiguousComma { at: Position, value: String },
+    #[error(
+        "line {line}: with --decimal-comma, a comma between digits cannot also separate values; \
+         separate them with semicolons, or quote each number"
+    )]
+    CommasDoTwoJobs { line: usize },
     #[error("{at}: this quote is never closed")]
     OpenQuote { at: Position },
     #[error(
@@ -34,7 +42,7 @@ pub enum Error {
     #[error("columns {first} and {second} are both named {name:?}; give --by one of the indices")]
     RepeatedName { name: String, first: usize, second: usize },
     #[error(
-        "line {line} has {found} cells under a header of {expected}; quote any cell that holds \
+        "line {line} has {found} cells where the table has {expected}; quote any cell that holds \
          the delimiter (and use --decimal-comma if 1,5 means one and a half)"
     )]
     Misaligned { line: usize, found: usize, expected: usize },

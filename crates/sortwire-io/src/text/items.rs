@@ -85,7 +85,7 @@ impl Document<'_> {
             }
             cells += 1;
         })?;
-        Some(Record { range, key, width })
+        Some(Record { range, key, cells, width })
     }
 
     fn explain(&self, fault: Fault) -> Error {
@@ -108,6 +108,7 @@ impl Document<'_> {
 struct Record {
     range: Range<usize>,
     key: Range<usize>,
+    cells: usize,
     /// The number of cells, not counting empty ones at the end.
     width: usize,
 }
@@ -177,11 +178,26 @@ impl Reader<'_> {
             if !allowed.contains(&record.width) && !ends_before_key {
                 return Err(Fault::Width(record, width));
             }
+            if let Some(usual) = self.document.layout.usual_cells
+                && record.cells > usual
+                && self.may_split_number(&record)
+            {
+                return Err(Fault::Width(
+                    Record { width: record.cells, ..record },
+                    Width::Header(usual),
+                ));
+            }
             if !self.push(record.key, record.range.clone())? {
                 self.tally.keyless.push([record.range.start, record.range.end]);
             }
         }
         Ok(())
+    }
+
+    /// Whether a comma that shifts or shortens the key could be part of a number.
+    fn may_split_number(&self, record: &Record) -> bool {
+        let end = record.range.end.min(record.key.end + ",0".len());
+        number::has_comma_between_digits(&self.document.text[record.range.start..end])
     }
 
     /// Adds an item with the number in `cell`. Returns false, and adds nothing, if that is empty.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Selection;
 use super::cells::{Delimiter, Scanner};
+use super::commas::Commas;
 use super::error::{Error, Position, excerpt};
 use super::number::{self, DecimalMark, resembles_number};
 use super::sniff::{self, Row};
@@ -15,6 +16,9 @@ pub(super) struct Layout {
     pub unit: Unit,
     /// Where the values start. What comes before stays on top.
     pub body: usize,
+    /// Where commas separate records' cells, how many there usually are. In a record with more, a
+    /// comma between digits may be part of a number.
+    pub usual_cells: Option<usize>,
     /// What is written between two items.
     pub separator: Vec<u8>,
     /// What is written after the last.
@@ -106,15 +110,16 @@ impl Layout {
         if let Some(last) = header.last() {
             notes.push(Note::Header { lines: header.len(), last: excerpt(last.line) });
         }
-        let mut split = rows.iter().filter(|row| row.cells.len() > 1).peekable();
-        if delimiter == Delimiter::COMMA
-            && split.peek().is_some()
-            && split.all(Row::has_ambiguous_comma)
-        {
-            notes.push(Note::CommasSeparate);
+        let mut usual_cells = None;
+        if delimiter == Delimiter::COMMA {
+            let commas = Commas { text, header: header.last(), values };
+            notes.extend(commas.check(mark)?);
+            if let Unit::Record { column, .. } = unit {
+                usual_cells = commas.usual_cells(column);
+            }
         }
         let separator = separator.unwrap_or(newline).to_vec();
-        Ok(Self { delimiter, unit, body, separator, newline, notes })
+        Ok(Self { delimiter, unit, body, usual_cells, separator, newline, notes })
     }
 
     /// What separates items within a line.
@@ -171,8 +176,7 @@ impl<'a> Sample<'a> {
             return Ok((first, Unit::Cell));
         }
         // Sorting the cells of a table's only record would part them from their names.
-        let has_names = self.delimiter != Delimiter::Spaces
-            && header.last().is_some_and(|names| names.width() == wide.width());
+        let has_names = header.last().is_some_and(|names| names.width() == wide.width());
         if has_names || !self.is_last_line(&values[0]) {
             let line = Position::of(self.text, wide.start).line;
             let delimiter = self.delimiter.name();
@@ -205,8 +209,23 @@ impl<'a> Sample<'a> {
         if let [first, second, ..] = columns[..] {
             return Err(Error::RepeatedName { name: name.into(), first, second });
         }
-        let width = Width::Header(self.rows[index].cells.len());
-        Ok((index + 1, Unit::Record { column: columns[0], width }))
+        let (names, records) = (&self.rows[index], &self.rows[index + 1..]);
+        let has_all = |row: &Row| row.cells.len() >= names.cells.len();
+        let mut marker = 0;
+        if self.delimiter == Delimiter::Spaces
+            && !records.is_empty()
+            && !records.iter().any(has_all)
+        {
+            // NumPy writes `# x y`, where the `#` names no column.
+            marker = usize::from(names.cell(0) == b"#" && columns[0] > 0);
+            let expected = names.cells.len() - marker;
+            if records.iter().all(|row| row.cells.len() != expected) {
+                let line = Position::of(self.text, records[0].start).line;
+                return Err(Error::Misaligned { line, found: records[0].cells.len(), expected });
+            }
+        }
+        let width = Width::Header(names.cells.len() - marker);
+        Ok((index + 1, Unit::Record { column: columns[0] - marker, width }))
     }
 
     fn header_with(&self, name: &str) -> Option<usize> {
@@ -219,13 +238,21 @@ impl<'a> Sample<'a> {
             let has_label = !row.cells.iter().all(|cell| number::is_number_somewhere(cell));
             return (is_top && has_label).then_some(first);
         }
+        let is_as_wide = |other: &Row| other.width() > 1 && other.cells.len() == row.cells.len();
+        if row.has_number() && above.iter().any(is_as_wide) {
+            // The name is a value in a record.
+            return None;
+        }
         // A title may use the name too, so the header is the last such row above the numbers.
         let words = below.iter().position(Row::has_number).unwrap_or(below.len());
         Some(first + below[..words].iter().rposition(has_name).map_or(0, |at| at + 1))
     }
 
     fn table_by_index(&self, column: usize) -> (usize, Unit) {
-        let has_key = |row: &Row| !row.line.starts_with(b"#") && resembles_number(row.cell(column));
+        let is_numbered_header =
+            |row: &Row| row.start == self.rows[0].start && row.counts_columns();
+        let is_names = |row: &Row| row.line.starts_with(b"#") || is_numbered_header(row);
+        let has_key = |row: &Row| !is_names(row) && resembles_number(row.cell(column));
         let Some(keyed) = self.rows.iter().position(has_key) else {
             let only_names = !self.rows[0].cell(column).is_empty()
                 && self.rows[1..].iter().all(|row| row.cell(column).is_empty());
@@ -243,11 +270,12 @@ impl<'a> Sample<'a> {
             let lacks_key =
                 row.cell(column).is_empty() && (column > 0 || row.start > self.rows[0].start);
             row.cells.len() == model.cells.len()
+                && !is_numbered_header(row)
                 && (lacks_key || others.clone().count() > 0)
                 && others.all(resembles_number)
         };
         let first = self.rows[..keyed].iter().rposition(|row| !is_record(row)).map_or(0, |i| i + 1);
-        let first = self.with_missing_values(first, column);
+        let first = self.with_missing_values(self.below_names(first, model), column);
         let width = match self.rows[..first].last() {
             Some(names) if self.delimiter != Delimiter::Spaces && names.cells.len() > 1 => {
                 Width::Header(names.cells.len())
@@ -255,6 +283,22 @@ impl<'a> Sample<'a> {
             _ => Width::Any,
         };
         (first, Unit::Record { column, width })
+    }
+
+    /// Moves the end of the header up to a row of names that fits `model`, if there is one. What
+    /// lies below that, other than a rule or a comment, is a record however odd it looks.
+    fn below_names(&self, first: usize, model: &Row) -> usize {
+        let header = &self.rows[..first];
+        let is_names = |row: &Row| {
+            row.width() > 1 && row.cells.len() == model.cells.len() && !row.has_number()
+        };
+        let is_record = |row: &Row| {
+            !row.line.starts_with(b"#") && row.line.iter().any(u8::is_ascii_alphanumeric)
+        };
+        let Some(names) = header.iter().rposition(is_names) else { return first };
+        (names + 1..first)
+            .find(|&at| is_record(&header[at]) && header[at].cells.len() != model.cells.len())
+            .unwrap_or(first)
     }
 
     /// Moves the end of the header up, past records whose value is missing.

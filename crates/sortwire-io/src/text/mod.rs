@@ -9,6 +9,7 @@
 //!   record, or one number of a list), and [`Document::exact`] tells apart those that round alike.
 
 mod cells;
+mod commas;
 mod encoding;
 mod error;
 mod exact;

@@ -47,12 +47,21 @@ impl Row<'_> {
     pub fn columns_named(&self, name: &str) -> Vec<usize> {
         let find = |fold: fn(&str) -> String| -> Vec<usize> {
             let name = fold(name.trim());
-            let is_match =
-                |cell| fold(&String::from_utf8_lossy(cell).replace("\"\"", "\"")) == name;
+            let is_match = |cell| {
+                let cell = fold(&String::from_utf8_lossy(cell).replace("\"\"", "\""));
+                // A header may be written as a comment.
+                cell == name || cell.strip_prefix('#').is_some_and(|rest| rest.trim() == name)
+            };
             (0..self.cells.len()).filter(|&column| is_match(self.cells[column])).collect()
         };
         let exact = find(str::to_owned);
         if exact.is_empty() { find(str::to_lowercase) } else { exact }
+    }
+
+    /// Whether this is `,0,1,2`, the header that pandas gives columns without names.
+    pub fn counts_columns(&self) -> bool {
+        let is_counted = |(i, cell): (usize, &&[u8])| *cell == i.to_string().as_bytes();
+        matches!(&self.cells[..], [b"", names @ ..] if !names.is_empty() && names.iter().enumerate().all(is_counted))
     }
 
     pub fn has_number(&self) -> bool {
@@ -98,6 +107,11 @@ pub(super) fn delimiter(text: &[u8], selection: &Selection, mark: DecimalMark) -
         (Selection::Flat, DecimalMark::Point) => {}
     }
     let mut trials: Vec<_> = candidates.into_iter().map(|it| Trial::new(text, it, mark)).collect();
+    if matches!(selection, Selection::Column(index) if index.parse::<usize>().is_ok())
+        && let Some(trial) = trials.iter().find(|trial| trial.header_fits())
+    {
+        return trial.delimiter;
+    }
     let best = trials.iter().map(|trial| trial.votes).max().unwrap_or(0);
     trials.retain(|trial| 2 * trial.votes > best || best == 0);
 
@@ -144,5 +158,18 @@ impl<'a> Trial<'a> {
             .filter(|row| row.has_number())
             .count();
         Self { delimiter, rows, votes }
+    }
+
+    /// Whether this splits a row of names and the records below it into equally many cells. That is
+    /// a surer sign than numbers, which a `|` or a comma inside a cell can also bring out.
+    fn header_fits(&self) -> bool {
+        let has_value = |row: &Row| row.cells.iter().any(|cell| number::resembles_number(cell));
+        let is_cut_short = |cell: &&[u8]| cell.last().is_some_and(|byte| b",;|".contains(byte));
+        let Some(first @ 1..) = self.rows.iter().position(has_value) else { return false };
+        let (names, records) = (&self.rows[first - 1], &self.rows[first..]);
+        let fits = |row: &&Row| {
+            row.cells.len() == names.cells.len() && !row.cells.iter().any(is_cut_short)
+        };
+        names.width() > 1 && 2 * records.iter().filter(fits).count() > records.len()
     }
 }
