@@ -31,6 +31,12 @@ impl Native<Avx2> for i32x8<Avx2> {
 
 impl Native<Avx2> for i64x4<Avx2> {
     shared!(i64x2, MEDIUM);
+
+    #[inline(always)]
+    fn min_max(self, other: Self) -> (Self, Self) {
+        let (min, max) = min_max_64(self.simd, self.into(), other.into());
+        (min.simd_into(self.simd), max.simd_into(self.simd))
+    }
 }
 
 impl Partition for Register<Avx2, i16x16<Avx2>> {
@@ -82,5 +88,21 @@ kernel!(
     fn permute(avx2: Avx2, lanes: __m256i, indices: &[u8; 8]) -> __m256i {
         let indices = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(*indices)));
         _mm256_permutevar8x32_epi32(lanes, indices)
+    }
+);
+
+kernel!(
+    /// Swaps under a mask that is hidden from the compiler, which would turn a blend with what is in
+    /// memory into a masked store: the keys would decide which addresses are written.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "an optimisation barrier")]
+    fn min_max_64(avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
+        let mut swap = _mm256_cmpgt_epi64(a, b);
+        // SAFETY: there is no instruction.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(ymm_reg) swap, options(pure, nomem, nostack, preserves_flags));
+        }
+        let difference = _mm256_and_si256(_mm256_xor_si256(a, b), swap);
+        (_mm256_xor_si256(a, difference), _mm256_xor_si256(b, difference))
     }
 );

@@ -46,15 +46,17 @@ unsafe impl<T: Lane> Vector for Scalar<T> {
     fn compare_exchange(self, other: Self) -> (Self, Self) {
         // Widened, since x86 has no conditional move of a byte.
         let (a, b): (i64, i64) = (self.0.into(), other.0.into());
-        let (min, max) = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
-            use core::hint::select_unpredictable as select;
-            (select(a > b, b, a), select(a > b, a, b))
-        } else {
-            // Where there may be no conditional move, a select would be compiled to a branch.
-            let swap =
-                (a ^ b) & core::hint::black_box(((i128::from(b) - i128::from(a)) >> 64) as i64);
-            (a ^ swap, b ^ swap)
-        };
+        let (min, max) =
+            if cfg!(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(unoptimized))) {
+                use core::hint::select_unpredictable as select;
+                (select(a > b, b, a), select(a > b, a, b))
+            } else {
+                // Where there may be no conditional move, a select would be compiled to a branch.
+                // Unoptimised, it picks an address.
+                let swap = (a ^ b)
+                    & core::hint::black_box((i128::from(b).wrapping_sub(a.into()) >> 64) as i64);
+                (a ^ swap, b ^ swap)
+            };
         (Self(T::truncate(min)), Self(T::truncate(max)))
     }
 
