@@ -224,12 +224,22 @@ impl<V: Vector, const STAGE: usize> Shuffle for NextStage<V, STAGE> {
 pub struct Slide<V, const STEP: usize>(PhantomData<V>);
 
 impl<V: Vector, const STEP: usize> Shuffle for Slide<V, STEP> {
-    const SOURCES: Sources = {
-        let (mut sources, mut to) = ([0; 64], 0);
-        while to < V::LANES {
-            sources[to] = to + (V::LANES >> (STEP + 1));
-            to += 1;
-        }
-        sources
-    };
+    const SOURCES: Sources = sliding(V::LANES, V::LANES >> (STEP + 1));
+}
+
+/// For each lane of the second vector, the lane before it.
+pub struct Preceding<V>(PhantomData<V>);
+
+impl<V: Vector> Shuffle for Preceding<V> {
+    const SOURCES: Sources = sliding(V::LANES, V::LANES - 1);
+}
+
+/// The shuffle whose first result is the `lanes` lanes from `start` on.
+const fn sliding(lanes: usize, start: usize) -> Sources {
+    let (mut sources, mut to) = ([0; 64], 0);
+    while to < lanes {
+        sources[to] = start + to;
+        to += 1;
+    }
+    sources
 }

@@ -17,7 +17,7 @@
 mod block;
 mod chain;
 pub mod lanes;
-mod layout;
+pub mod layout;
 pub mod leaf;
 mod merge_exchange;
 pub mod registers;

@@ -2,6 +2,7 @@
 
 use crate::key::{KeyMap, Order};
 use crate::network::lanes;
+use crate::network::layout::Preceding;
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
@@ -39,22 +40,34 @@ pub fn existing_order<V: Vector>(
 ) -> Option<Order> {
     kernel!(V, cpu, {
         assert!(keys.len() >= min_len::<V>());
-        let falls = usize::from(map.rank(keys[0]) > map.rank(keys[keys.len() - 1]));
-        // Of two neighbours, `lesser` holds the one that must not be greater.
-        let (lesser, greater) = (&keys[falls..], &keys[1 - falls..]);
-        let (step, last) = (STRIDE * V::LANES, keys.len() - min_len::<V>());
-        for at in (0..last + step).step_by(step) {
-            let at = at.min(last);
-            prefetch(&keys[at], PREFETCH_DISTANCE, STRIDE * size_of::<V>());
-            let lesser: [V; STRIDE] = lanes::load(cpu, &lesser[at..][..step], map);
-            let greater: [V; STRIDE] = lanes::load(cpu, &greater[at..][..step], map);
-            let mut wrong = 0;
-            unroll!(STRIDE, |i| wrong |= lesser[i].greater(greater[i]));
-            if wrong != 0 {
-                return None;
+        let falls = map.rank(keys[0]) > map.rank(keys[keys.len() - 1]);
+        // The first and the last stride overlap the aligned ones between them.
+        let (step, last) = (STRIDE * V::LANES, keys.len() - STRIDE * V::LANES);
+        let aligned = step - keys.as_ptr().addr() / size_of::<V::Lane>() % V::LANES;
+        for strides in [1..2, aligned..last, last..last + 1] {
+            let mut previous = V::splat(cpu, map.rank(keys[strides.start - 1]));
+            let mut at = strides.start;
+            while at < strides.end {
+                prefetch(
+                    keys.as_ptr().wrapping_add(at),
+                    PREFETCH_DISTANCE,
+                    STRIDE * size_of::<V>(),
+                );
+                let vectors: [V; STRIDE] = lanes::load(cpu, &keys[at..][..step], map);
+                let mut wrong = 0;
+                unroll!(STRIDE, |i| {
+                    let (earlier, later) =
+                        (previous.shuffle::<Preceding<V>>(vectors[i]).0, vectors[i]);
+                    wrong |= if falls { later.greater(earlier) } else { earlier.greater(later) };
+                    previous = later;
+                });
+                if wrong != 0 {
+                    return None;
+                }
+                at += step;
             }
         }
-        Some([Order::Ascending, Order::Descending][falls])
+        Some(if falls { Order::Descending } else { Order::Ascending })
     })
 }
 

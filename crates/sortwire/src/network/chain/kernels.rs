@@ -86,9 +86,9 @@ impl<V: Vector, const ROWS: usize> Kernels for On<V, ROWS> {
             }
         }
         match count {
-            2 => exchange::<V, ROWS, 1>(&wires, input, far),
-            4 => exchange::<V, ROWS, 2>(&wires, input, far),
-            _ => exchange::<V, ROWS, { MAX_JOINED / 2 }>(&wires, input, far),
+            2 => exchange::<V, 1>(&wires, input, far),
+            4 => exchange::<V, 2>(&wires, input, far),
+            _ => exchange::<V, { MAX_JOINED / 2 }>(&wires, input, far),
         }
     }
 
@@ -114,14 +114,10 @@ impl<V: Vector, const ROWS: usize> Kernels for On<V, ROWS> {
 }
 
 /// The layers of a merge between the first twice `N` of `blocks`.
-#[inline(always)]
-fn exchange<V: Vector, const ROWS: usize, const N: usize>(
-    blocks: &[&[Cell<V>]],
-    input: Input,
-    far: bool,
-) {
+#[inline(never)]
+fn exchange<V: Vector, const N: usize>(blocks: &[&[Cell<V>]], input: Input, far: bool) {
     kernel!(V, blocks[0][0].get().cpu(), {
-        let len = ROWS * ROW;
+        let len = blocks[0].len();
         let mut halves = [[&blocks[0][..len]; N]; 2];
         unroll!(2, |h| unroll!(N, |i| halves[h][i] = &blocks[h * N + i][..len]));
         match input {

@@ -25,7 +25,16 @@ const FAR_BYTES: usize = 512 << 10;
 /// Sorts more than one block of keys.
 #[inline(always)]
 pub fn sort<V: Vector>(cpu: V::Cpu, keys: &mut [V::Lane], map: KeyMap<V::Lane>, threads: &Threads) {
-    if const { V::REACH.rows >= 8 } {
+    if const { V::REACH.rows >= 10 } {
+        // The smallest blocks of which a power of two hold the keys. That leaves the least padding,
+        // and no last merge for the sake of a few blocks.
+        let rows = keys.len().div_ceil(ROW * V::LANES);
+        match rows.div_ceil(rows.div_ceil(10).next_power_of_two()) {
+            ..=6 => sort_in_blocks::<V, 6>(cpu, keys, map, threads),
+            7 | 8 => sort_in_blocks::<V, 8>(cpu, keys, map, threads),
+            _ => sort_in_blocks::<V, 10>(cpu, keys, map, threads),
+        }
+    } else if const { V::REACH.rows >= 8 } {
         sort_in_blocks::<V, 8>(cpu, keys, map, threads);
     } else {
         sort_in_blocks::<V, 4>(cpu, keys, map, threads);
@@ -72,12 +81,6 @@ impl<'a> Blocks<'a> {
         let body = self.body.split_at_mut(len.min(self.body.len()));
         let spare = self.spare.split_at_mut((len - body.0.len()).min(self.spare.len()));
         (Self { body: body.0, spare: spare.0 }, Self { body: body.1, spare: spare.1 })
-    }
-
-    /// Splits where the bitonic network does: at the largest power of two that leaves something.
-    fn halves(self) -> (Self, Self) {
-        let half = self.len().next_power_of_two() / 2;
-        self.split_at(half)
     }
 
     /// The block of `len` bytes that starts at byte `at`.
@@ -144,13 +147,15 @@ impl Chain<'_> {
         if blocks.len() == self.block_len {
             return self.kernels.sort(blocks.only());
         }
-        self.both(blocks.len(), blocks.reborrow().halves(), |half| self.sort(half, Stage::Earlier));
+        self.both(blocks.len(), self.halves(blocks.reborrow()), |half| {
+            self.sort(half, Stage::Earlier)
+        });
         self.merge(blocks, Input::TwoRuns, stage);
     }
 
     #[inline(never)]
     fn merge(&self, mut blocks: Blocks<'_>, input: Input, stage: Stage) {
-        let span = blocks.len().next_power_of_two();
+        let span = self.span(&blocks);
         if span == self.block_len || span == 2 * self.block_len && input == Input::Bitonic {
             return self.merge_in_blocks(blocks, stage);
         }
@@ -184,7 +189,7 @@ impl Chain<'_> {
         if blocks.len() <= width {
             return self.merge(blocks, Input::Bitonic, stage);
         }
-        self.both(blocks.len(), blocks.halves(), |half| self.merge_parts(half, width, stage));
+        self.both(blocks.len(), self.halves(blocks), |half| self.merge_parts(half, width, stage));
     }
 
     /// The first layers of a merge: those between `parts` of `width` bytes.
@@ -212,13 +217,28 @@ impl Chain<'_> {
         }
     }
 
+    /// The bytes in the next power of two of blocks, for which the network is laid out.
+    fn span(&self, blocks: &Blocks<'_>) -> usize {
+        self.block_len * (blocks.len() / self.block_len).next_power_of_two()
+    }
+
+    fn halves<'a>(&self, blocks: Blocks<'a>) -> (Blocks<'a>, Blocks<'a>) {
+        let half = self.span(&blocks) / 2;
+        blocks.split_at(half)
+    }
+
     fn no_parts<'a>() -> [Blocks<'a>; MAX_JOINED] {
         core::array::from_fn(|_| Blocks { body: &mut [], spare: &mut [] })
     }
 
     /// Runs `work` on both halves of a job on `len` bytes.
     fn both<A: Send>(&self, len: usize, (low, high): (A, A), work: impl Fn(A) + Sync) {
-        self.threads_for(len).join(|| work(low), || work(high));
+        if self.threads_for(len).count() > 1 {
+            self.threads.join(|| work(low), || work(high));
+        } else {
+            work(low);
+            work(high);
+        }
     }
 
     fn threads_for(&self, len: usize) -> &Threads {
