@@ -50,8 +50,8 @@ pub fn par_sort<K: Key>(keys: &mut [K]) {
     const { &Sorter::new().parallel() }.sort(keys);
 }
 
-/// Sorts an array upward. Up to 32 keys go through an unrolled network: inline up to 8, where a call
-/// would cost as much as the sort, and on vectors from there. A longer array goes to [`sort`].
+/// Sorts an array upward. Up to 32 keys go through an unrolled network: inline up to 8, where a
+/// call would cost as much as the sort, and on vectors from there. A longer array goes to [`sort`].
 ///
 /// ```
 /// let mut window = [9_u8, 4, 7, 1, 5];

@@ -92,15 +92,19 @@ kernel!(
 );
 
 kernel!(
-    /// Swaps under a mask that is hidden from the compiler, which would turn a blend with what is in
-    /// memory into a masked store: the keys would decide which addresses are written.
+    /// Swaps under a mask that is hidden from the compiler, which would turn a blend with what is
+    /// in memory into a masked store: the keys would decide which addresses are written.
     #[inline(always)]
     #[allow(unsafe_code, reason = "an optimisation barrier")]
     fn min_max_64(avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
         let mut swap = _mm256_cmpgt_epi64(a, b);
         // SAFETY: there is no instruction.
         unsafe {
-            core::arch::asm!("/* {} */", inout(ymm_reg) swap, options(pure, nomem, nostack, preserves_flags));
+            core::arch::asm!(
+                "/* {} */",
+                inout(ymm_reg) swap,
+                options(pure, nomem, nostack, preserves_flags),
+            );
         }
         let difference = _mm256_and_si256(_mm256_xor_si256(a, b), swap);
         (_mm256_xor_si256(a, difference), _mm256_xor_si256(b, difference))

@@ -28,6 +28,7 @@ pub struct Reach {
     pub shortcut: bool,
 }
 
+#[allow(dead_code, reason = "each target uses some")]
 impl Reach {
     /// For 32 registers.
     const LONG: Self = Self { vectors: 24, rows: 10, shortcut: true };
