@@ -1,5 +1,6 @@
 //! The 256-bit registers of AVX2.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
@@ -32,10 +33,13 @@ impl Native<Avx2> for i32x8<Avx2> {
 impl Native<Avx2> for i64x4<Avx2> {
     shared!(i64x2, MEDIUM);
 
+    /// These are blends. The compiler would turn a blend with what is in memory into a masked
+    /// store, and the keys would decide which addresses are written.
     #[inline(always)]
     fn min_max(self, other: Self) -> (Self, Self) {
-        let (min, max) = min_max_64(self.simd, self.into(), other.into());
-        (min.simd_into(self.simd), max.simd_into(self.simd))
+        let swap = self.simd_gt(other);
+        let (min, max): (Self, Self) = (swap.select(other, self), swap.select(self, other));
+        (hidden(self.simd, min), hidden(self.simd, max))
     }
 }
 
@@ -92,21 +96,13 @@ kernel!(
 );
 
 kernel!(
-    /// Swaps under a mask that is hidden from the compiler, which would turn a blend with what is
-    /// in memory into a masked store: the keys would decide which addresses are written.
+    /// Returns `lanes`, and hides from the compiler where they came from.
     #[inline(always)]
     #[allow(unsafe_code, reason = "an optimisation barrier")]
-    fn min_max_64(avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
-        let mut swap = _mm256_cmpgt_epi64(a, b);
+    fn hidden(avx2: Avx2, lanes: i64x4<Avx2>) -> i64x4<Avx2> {
+        let mut lanes: __m256i = lanes.into();
         // SAFETY: there is no instruction.
-        unsafe {
-            core::arch::asm!(
-                "/* {} */",
-                inout(ymm_reg) swap,
-                options(pure, nomem, nostack, preserves_flags),
-            );
-        }
-        let difference = _mm256_and_si256(_mm256_xor_si256(a, b), swap);
-        (_mm256_xor_si256(a, difference), _mm256_xor_si256(b, difference))
+        unsafe { asm!("/* {} */", inout(ymm_reg) lanes, options(pure, nomem, nostack)) };
+        lanes.simd_into(avx2)
     }
 );
