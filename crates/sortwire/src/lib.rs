@@ -18,6 +18,12 @@
 //! - The result is the same on every instruction set and thread count.
 //! - Any length and any value is fine, and nothing outside the slice is read or written.
 
+// A target with only the portable path uses none of the code for vectors.
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")),
+    allow(dead_code)
+)]
+
 mod argsort;
 mod counting;
 mod engine;

@@ -48,9 +48,11 @@ pub fn merge_into<V: Vector>(
     let cpu = rows[0][0].cpu();
     let used = rows.len() - ROWS_AFTER;
     begin(&mut rows[..used]);
-    let mut pairs = cells(rows.as_flattened_mut().as_chunks_mut().0);
+    let pairs = cells(rows.as_flattened_mut().as_chunks_mut().0);
     let count = keys.len().div_ceil(2 * V::LANES);
     each_constant!(V::LANE_BITS, |STAGE| {
+        // Each stage leaves its result a little further on.
+        let pairs = &pairs[(0..STAGE).map(delay).sum()..];
         if const { STAGE + 1 == V::LANE_BITS } {
             return last_stage::<V, STAGE, { lookahead(STAGE) }>(cpu, pairs, keys, map);
         }
@@ -67,7 +69,6 @@ pub fn merge_into<V: Vector>(
                 },
             );
         });
-        pairs = &pairs[delay(STAGE)..];
     });
     unreachable!("a vector has more than one lane")
 }
