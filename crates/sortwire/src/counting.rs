@@ -1,7 +1,5 @@
 //! `sort` for 8-bit keys, which have so few values that counting them wins.
 
-use std::sync::Mutex;
-
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::threads::Threads;
@@ -13,7 +11,7 @@ const MAX_WIDENED: usize = 2048;
 const TASK: usize = 1 << 18;
 
 /// How often each byte occurs.
-type Counts = Mutex<[usize; 256]>;
+type Counts = [usize; 256];
 
 /// Sorts more than `MAX_SCALARS` keys.
 pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
@@ -21,9 +19,8 @@ pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
         ..=128 => sort_widened::<128>(keys, map, machine),
         len if len <= MAX_WIDENED => sort_widened::<MAX_WIDENED>(keys, map, machine),
         _ => {
-            let counts = Mutex::new([0; 256]);
-            count(keys, &counts, machine.threads);
-            let counts = counts.into_inner().expect("no task panics");
+            let mut counts = [0; 256];
+            count(keys, &mut counts, machine.threads);
             let mut rest = keys;
             for bits in (i8::MIN..=i8::MAX).map(|rank| map.bits(rank)) {
                 let (run, after) = rest.split_at_mut(counts[usize::from(bits as u8)]);
@@ -42,16 +39,18 @@ fn sort_widened<const CAPACITY: usize>(keys: &mut [i8], map: KeyMap<i8>, machine
 }
 
 /// Adds to `counts`. The tables stay out of this recursion, whose frames would fill the stack.
-fn count(keys: &[i8], counts: &Counts, threads: &Threads) {
+fn count(keys: &[i8], counts: &mut Counts, threads: &Threads) {
     if keys.len() <= TASK {
         return count_task(keys, counts);
     }
     let (front, back) = keys.split_at(keys.len() / 2);
-    threads.join(|| count(front, counts, threads), || count(back, counts, threads));
+    let mut in_back = [0; 256];
+    threads.join(|| count(front, counts, threads), || count(back, &mut in_back, threads));
+    counts.iter_mut().zip(&in_back).for_each(|(count, more)| *count += more);
 }
 
 #[inline(never)]
-fn count_task(keys: &[i8], counts: &Counts) {
+fn count_task(keys: &[i8], counts: &mut Counts) {
     // With several tables, equal neighbours do not wait for each other's increments.
     let mut tables = [[0_u32; 256]; 4];
     let (chunks, rest) = keys.as_chunks::<8>();
@@ -63,7 +62,7 @@ fn count_task(keys: &[i8], counts: &Counts) {
     for &key in rest {
         tables[0][usize::from(key as u8)] += 1;
     }
-    for (value, count) in counts.lock().expect("no task panics").iter_mut().enumerate() {
+    for (value, count) in counts.iter_mut().enumerate() {
         *count += tables.iter().map(|table| table[value] as usize).sum::<usize>();
     }
 }
