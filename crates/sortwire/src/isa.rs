@@ -122,9 +122,9 @@ impl Cpu {
         Self::all().find(|cpu| cpu.isa().bits() <= cap.bits()).unwrap_or(Self::Portable)
     }
 
-    /// The same CPU with vectors of at most 128 bits.
-    pub fn narrowed(self) -> Self {
-        if self.isa().bits() > 128 { Self::capped(Isa::Sse4_2) } else { self }
+    /// The same CPU with vectors no wider than `cap`'s.
+    pub fn narrowed(self, cap: Isa) -> Self {
+        if self.isa().bits() > cap.bits() { Self::capped(cap) } else { self }
     }
 
     fn from_environment() -> Result<Self, UnknownIsa> {

@@ -1,9 +1,12 @@
 //! The key types, and the map that turns each of them into signed lanes.
 
+use core::ops::RangeInclusive;
+
 use bytemuck::Pod;
 
 use crate::engine::Engine;
 use crate::lane::Lane;
+use crate::ops::quantile::Interpolate;
 use crate::vector::{Scalar, Vector, step_all};
 
 /// The direction of a sort. NaNs come last in both.
@@ -18,7 +21,10 @@ pub enum Order {
 
 /// A type that can be sorted: the integers to 64 bits, `f32`, `f64` and, with the feature `half`,
 /// `half::f16` and `half::bf16`.
-pub trait Key: Pod + Send + Sync + Sealed {}
+pub trait Key: Pod + Send + Sync + Sealed + Interpolate<Self::Real> {
+    /// The type of a median or a quantile: a float's own type, and `f64` for an integer.
+    type Real: Key;
+}
 
 pub trait Sealed {
     /// The signed integer of the same size.
@@ -34,8 +40,10 @@ pub enum Kind {
 }
 
 macro_rules! keys {
-    ($kind:expr; $($key:ty => $lane:ty),*) => {$(
-        impl Key for $key {}
+    ($kind:expr, $real:ty; $($key:ty => $lane:ty),*) => {$(
+        impl Key for $key {
+ type Real = $real;
+}
 
         impl Sealed for $key {
             type Lane = $lane;
@@ -49,11 +57,11 @@ type PointerLane = i32;
 #[cfg(target_pointer_width = "64")]
 type PointerLane = i64;
 
-keys!(Kind::Signed; i8 => i8, i16 => i16, i32 => i32, i64 => i64, isize => PointerLane);
-keys!(Kind::Unsigned; u8 => i8, u16 => i16, u32 => i32, u64 => i64, usize => PointerLane);
-keys!(Kind::Float { mantissa_digits: Self::MANTISSA_DIGITS }; f32 => i32, f64 => i64);
+keys!(Kind::Signed, f64; i8 => i8, i16 => i16, i32 => i32, i64 => i64, isize => PointerLane);
+keys!(Kind::Unsigned, f64; u8 => i8, u16 => i16, u32 => i32, u64 => i64, usize => PointerLane);
+keys!(Kind::Float { mantissa_digits: Self::MANTISSA_DIGITS }, Self; f32 => i32, f64 => i64);
 #[cfg(feature = "half")]
-keys!(Kind::Float { mantissa_digits: Self::MANTISSA_DIGITS }; half::f16 => i16, half::bf16 => i16);
+keys!(Kind::Float { mantissa_digits: Self::MANTISSA_DIGITS }, Self; half::f16 => i16, half::bf16 => i16);
 
 /// A bijection from the bits of a key to a *rank*: a lane that sorts upward as a signed integer.
 ///
@@ -155,14 +163,39 @@ impl<T: Lane> KeyMap<T> {
         lane[0][0].0
     }
 
+    /// The highest rank that is not a NaN.
+    #[inline(always)]
+    pub fn last_number(self) -> T {
+        T::MAX.wrapping_sub(self.nans()).wrapping_sub(self.nans())
+    }
+
+    /// The ranks that tie with `rank` in a stable sort.
+    #[inline(always)]
+    pub fn ties_of(self, rank: T) -> RangeInclusive<T> {
+        let (one, second_zero) = (T::truncate(1), T::ZERO.wrapping_sub(self.nans()));
+        let zeros = second_zero.wrapping_sub(one)..=second_zero;
+        if rank > self.last_number() {
+            self.last_number().wrapping_add(one)..=T::MAX
+        } else if self.rotation != T::ZERO && zeros.contains(&rank) {
+            zeros
+        } else {
+            rank..=rank
+        }
+    }
+
+    /// The number of NaNs of one sign.
+    #[inline(always)]
+    fn nans(self) -> T {
+        T::truncate(self.rotation.into().abs())
+    }
+
     /// Like [`rank`](Self::rank), but the two zeros tie and so do all NaNs, as stable sorts need.
     #[inline(always)]
     pub fn tied_rank(self, bits: T) -> T {
         if self.rotation == T::ZERO {
             return bits ^ self.flip;
         }
-        let nans = T::truncate(self.rotation.into().abs());
-        let infinity = T::MAX ^ nans;
+        let infinity = T::MAX ^ self.nans();
         let magnitude = bits & T::MAX;
         let signed = if bits < T::ZERO { T::ZERO.wrapping_sub(magnitude) } else { magnitude };
         // The first rank after both infinities, which keeps the range of ranks small.

@@ -1,6 +1,6 @@
 //! The signed integers that the kernels sort.
 
-use core::ops::{BitAnd, BitXor, Not};
+use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::Pod;
 
@@ -16,7 +16,10 @@ pub trait Lane:
     + Into<i64>
     + Not<Output = Self>
     + BitAnd<Output = Self>
+    + BitOr<Output = Self>
     + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
 {
     const BITS: u32;
     const ZERO: Self;

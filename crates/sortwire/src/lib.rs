@@ -24,24 +24,34 @@
     allow(dead_code)
 )]
 
-mod argsort;
+mod batch;
 mod counting;
 mod engine;
+mod error;
+mod grid;
 mod isa;
+mod kernels;
 mod key;
 mod lane;
+mod lines;
+mod marks;
 mod network;
 pub mod oblivious;
+mod ops;
 mod prefetch;
 mod quicksort;
+mod scratch;
+mod shape;
 mod sorter;
 mod threads;
 mod unroll;
 mod vector;
 
+pub use error::Error;
 pub use isa::{Isa, UnknownIsa};
 pub use key::{Key, Order};
-pub use sorter::Sorter;
+pub use shape::{AnyShape, Offset, Shape, Whole};
+pub use sorter::{Sorter, TopK};
 
 /// Sorts `keys` upward, in place, in O(n log n) steps and without allocating.
 #[inline]
@@ -87,6 +97,28 @@ pub fn sort_array<const N: usize>(keys: &mut [impl Key; N]) {
 #[must_use]
 pub fn argsort<K: Key>(keys: &[K]) -> Vec<usize> {
     Sorter::new().argsort(keys)
+}
+
+/// Sorts `items` upward by a key of each, stably, with the ties of [`argsort`]. `key` is called once
+/// for each item.
+///
+/// ```
+/// let mut planets = [("Earth", 5.97), ("Mars", 0.64), ("Venus", 4.87)];
+/// sortwire::sort_by_key(&mut planets, |planet| planet.1);
+/// assert_eq!(planets.map(|planet| planet.0), ["Mars", "Venus", "Earth"]);
+/// ```
+pub fn sort_by_key<T: Send, K: Key>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    Sorter::new().sort_by_key(items, key);
+}
+
+/// The middle key, or the mean of the middle two. It is NaN if there is no key, or if one is NaN.
+///
+/// ```
+/// assert_eq!(sortwire::median(&[i64::MAX, i64::MIN]), -0.5);
+/// ```
+#[must_use]
+pub fn median<K: Key>(keys: &[K]) -> K::Real {
+    Sorter::new().median(keys)
 }
 
 /// Runs the examples in the manual as tests.

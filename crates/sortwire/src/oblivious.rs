@@ -32,17 +32,28 @@ pub fn par_sort<K: Key>(keys: &mut [K]) {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Sorter {
-    order: Order,
+    order: Option<Order>,
     machine: Machine,
 }
 
-settings!(Sorter);
+impl Default for Sorter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Sorter {
+    /// Ascending, on the calling thread, with [`Isa::current`].
+    pub const fn new() -> Self {
+        Self { order: None, machine: Machine::DEFAULT }
+    }
+
+    settings!();
+
     /// See [`sort`].
     #[inline]
     pub fn sort<K: Key>(&self, keys: &mut [K]) {
-        let map = KeyMap::new(K::KIND, self.order);
+        let map = KeyMap::new(K::KIND, self.order.unwrap_or_default());
         K::Lane::sort_obliviously(bytemuck::cast_slice_mut(keys), map, &self.machine);
     }
 }

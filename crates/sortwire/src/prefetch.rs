@@ -18,3 +18,43 @@ pub fn prefetch<T>(near: *const T, distance: isize, len: usize) {
         }
     }
 }
+
+/// The memory that the next piece of work needs, to be asked for a little at a time during this
+/// one. A burst would stall the core until most of it had arrived.
+#[derive(Default)]
+pub struct Ahead {
+    /// The start of the current run of bytes.
+    run: usize,
+    run_len: usize,
+    /// How much of that has been asked for.
+    done: usize,
+    runs_left: usize,
+    stride: usize,
+}
+
+impl Ahead {
+    /// As many items again.
+    pub fn after<T>(items: &[T]) -> Self {
+        Self::beside(items, 1, 0)
+    }
+
+    /// As many items again after `first`, and after each of `runs` like it, `stride` items apart.
+    pub fn beside<T>(first: &[T], runs: usize, stride: usize) -> Self {
+        let (run, run_len) = (first.as_ptr_range().end.addr(), size_of_val(first));
+        Self { run, run_len, done: 0, runs_left: runs, stride: stride * size_of::<T>() }
+    }
+
+    /// Asks for the next `len` bytes.
+    #[inline(never)]
+    pub fn fetch(&mut self, mut len: usize) {
+        while len > 0 && self.runs_left > 0 {
+            let part = len.min(self.run_len - self.done);
+            prefetch(core::ptr::without_provenance::<u8>(self.run), self.done as isize, part);
+            (len, self.done) = (len - part, self.done + part);
+            if self.done == self.run_len {
+                self.run = self.run.wrapping_add(self.stride);
+                (self.done, self.runs_left) = (0, self.runs_left - 1);
+            }
+        }
+    }
+}

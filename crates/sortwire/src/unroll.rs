@@ -32,7 +32,7 @@ pub(crate) use each_constant;
 
 /// Stable Rust allows an attribute on a closure only where it is an argument.
 #[inline(always)]
-pub fn closure<F: FnMut(usize)>(body: F) -> F {
+pub fn closure<R, F: FnMut(usize) -> R>(body: F) -> F {
     body
 }
 

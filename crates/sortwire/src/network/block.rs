@@ -29,6 +29,9 @@ pub type Row<V> = [V; ROW];
 /// The most rows in a block: two columns take 20 of 32 registers.
 pub const MAX_ROWS: usize = 10;
 
+/// The most rows in a [tile](super::tile), whose two columns need not be in registers together.
+pub const MAX_TILE_ROWS: usize = 16;
+
 /// Whether a block of `V` can have so many rows: more than fit the registers, and not too many.
 const fn occurs<V: Vector>(rows: usize) -> bool {
     rows * ROW > V::REACH.vectors && rows <= V::REACH.rows
@@ -36,12 +39,12 @@ const fn occurs<V: Vector>(rows: usize) -> bool {
 
 /// Runs `$body` with the number of `$rows` as the constant `$N`, and `$rows` as an array.
 macro_rules! with_length {
-    ($rows:ident, |$N:ident| $body:expr) => {
-        with_length!($rows, |$N| $body; 1 2 3 4 5 6 7 8 9 10)
+    ($rows:ident, |$N:ident| if $occurs:expr => $body:expr) => {
+        with_length!($rows, |$N| if $occurs => $body; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
     };
-    ($rows:ident, |$N:ident| $body:expr; $($count:literal)*) => {
+    ($rows:ident, |$N:ident| if $occurs:expr => $body:expr; $($count:literal)*) => {
         match $rows.len() {
-            $($count if const { occurs::<V>($count) } => {
+            $($count if const { const $N: usize = $count; $occurs } => {
                 const $N: usize = $count;
                 let $rows: &mut [Row<V>; $N] = $rows.try_into().expect("that many rows");
                 $body
@@ -60,7 +63,7 @@ pub fn sort<V: Vector>(rows: &mut [Row<V>]) {
         if core::mem::replace(&mut unfinished, true) {
             finish(rows);
         }
-        with_length!(rows, |N| kernel!(V, rows[0][0].cpu(), merge_lanes::<V, N, BIT>(rows)));
+        with_length!(rows, |N| if occurs::<V>(N) => kernel!(V, rows[0][0].cpu(), merge_lanes::<V, N, BIT>(rows)));
     });
 }
 
@@ -76,7 +79,7 @@ pub fn sort_down_lanes<V: Vector>(rows: &mut [Row<V>]) -> bool {
             finish(run);
         }
     }
-    with_length!(rows, |N| if const { N > 2 } {
+    with_length!(rows, |N| if N > 2 && (V::LANES > 1 && V::LANES <= 16 || occurs::<V>(N)) => {
         kernel!(
             V,
             rows[0][0].cpu(),

@@ -21,7 +21,8 @@ pub mod layout;
 pub mod leaf;
 mod merge_exchange;
 pub mod registers;
-mod wires;
+pub mod tile;
+pub mod wires;
 
 use crate::key::KeyMap;
 use crate::lane::Lane;

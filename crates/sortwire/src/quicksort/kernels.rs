@@ -9,7 +9,8 @@ use crate::vector::{Partition, kernel};
 
 pub trait Kernels<T>: Sync {
     /// The most keys that go to [`sort_leaf`](Self::sort_leaf). Longer pieces can be partitioned.
-    fn leaf_len(&self, repetitive: bool) -> usize;
+    /// With `least`, partitioning goes on for as long as it can.
+    fn leaf_len(&self, least: bool) -> usize;
     /// Sorts and decodes more than `MAX_SCALARS` ranks.
     fn sort_leaf(&self, ranks: &mut [T], map: KeyMap<T>);
     fn sample(&self, keys: &[T], map: KeyMap<T>) -> Sample<T>;
@@ -26,8 +27,8 @@ pub trait Kernels<T>: Sync {
 pub struct On<V: Partition>(pub V::Cpu);
 
 impl<V: Partition> Kernels<V::Lane> for On<V> {
-    fn leaf_len(&self, repetitive: bool) -> usize {
-        if repetitive { partition::min_len::<V>() } else { leaf::capacity::<V>() }
+    fn leaf_len(&self, least: bool) -> usize {
+        if least { partition::min_len::<V>() } else { leaf::capacity::<V>() }
     }
 
     fn sort_leaf(&self, ranks: &mut [V::Lane], map: KeyMap<V::Lane>) {

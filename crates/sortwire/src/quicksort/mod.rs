@@ -7,8 +7,9 @@ mod parallel;
 mod partition;
 mod pivot;
 mod recursion;
-mod scan;
+pub mod scan;
 
+use crate::engine::{Engine, Machine};
 use crate::key::{KeyMap, Order};
 use crate::network::{self, leaf, registers};
 use crate::threads::Threads;
@@ -34,6 +35,24 @@ pub fn sort<V: Partition>(
     } else if keys.len() <= leaf::capacity::<V>() {
         leaf::sort_openly::<V>(cpu, keys, map, map);
     } else {
-        recursion::sort(&kernels::On::<V>(cpu), keys, map, threads);
+        recursion::sort(&kernels::On::<V>(cpu), keys, None, map, threads);
+    }
+}
+
+/// Gets the rising `places` right, as quickselect does: it leaves out the pieces that have none.
+#[inline(always)]
+pub fn select<V: Partition>(
+    cpu: V::Cpu,
+    keys: &mut [V::Lane],
+    places: &[usize],
+    map: KeyMap<V::Lane>,
+    machine: &Machine,
+) where
+    V::Lane: Engine,
+{
+    if keys.len() <= partition::min_len::<V>() {
+        Engine::sort(keys, map, machine);
+    } else {
+        recursion::sort(&kernels::On::<V>(cpu), keys, Some(places), map, machine.threads);
     }
 }

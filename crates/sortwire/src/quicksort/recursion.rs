@@ -10,20 +10,31 @@ use crate::threads::Threads;
 /// The fewest bytes that are worth handing to another thread.
 const TASK_BYTES: usize = 64 << 10;
 
-/// Sorts more keys than fit a leaf.
+/// Sorts more keys than fit a leaf. Given rising `places`, it gets only those right.
 #[inline(never)]
-pub fn sort<T: Lane>(kernels: &dyn Kernels<T>, keys: &mut [T], map: KeyMap<T>, threads: &Threads) {
+pub fn sort<T: Lane>(
+    kernels: &dyn Kernels<T>,
+    keys: &mut [T],
+    places: Option<&[usize]>,
+    map: KeyMap<T>,
+    threads: &Threads,
+) {
     let workers = if size_of_val(keys) > 2 * TASK_BYTES { threads.count() } else { 1 };
-    let share = keys.len().div_ceil(workers).max(parallel::MIN_BYTES / size_of::<T>());
-    let quicksort = Quicksort { kernels, map, threads: (workers > 1).then_some(threads), share };
+    // A selection soon has one piece left, which all threads have to share.
+    let share = if places.is_some() { 0 } else { keys.len().div_ceil(workers) }
+        .max(parallel::MIN_BYTES / size_of::<T>());
+    let quicksort =
+        Quicksort { kernels, map, places, threads: (workers > 1).then_some(threads), share };
     let sample = kernels.sample(keys, map);
     let patience = 2 * keys.len().ilog2();
-    let piece = Piece { keys, min: T::MIN, max: T::MAX, patience, repetitive: false };
+    let piece = Piece { keys, start: 0, min: T::MIN, max: T::MAX, patience, repetitive: false };
     quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map, sample));
 }
 
 struct Piece<'a, T> {
     keys: &'a mut [T],
+    /// Its place in the whole slice.
+    start: usize,
     /// No rank in the piece is below this.
     min: T,
     /// No rank in the piece is above this.
@@ -37,6 +48,7 @@ struct Piece<'a, T> {
 struct Quicksort<'a, T> {
     kernels: &'a dyn Kernels<T>,
     map: KeyMap<T>,
+    places: Option<&'a [usize]>,
     threads: Option<&'a Threads>,
     /// One thread's share of the whole slice. Longer pieces are partitioned by several threads.
     share: usize,
@@ -46,7 +58,13 @@ impl<T: Lane> Quicksort<'_, T> {
     /// Sorts and decodes a piece of ranks.
     fn sort(&self, piece: Piece<'_, T>) {
         let (kernels, len) = (self.kernels, piece.keys.len());
-        if piece.min == piece.max || piece.repetitive && kernels.all_equal(piece.keys) {
+        let is_unwanted = |places: &[usize]| {
+            let next = places.get(places.partition_point(|&place| place < piece.start));
+            next.is_none_or(|&place| place >= piece.start + len)
+        };
+        if self.places.is_some_and(is_unwanted) {
+            kernels.decode(piece.keys, self.map);
+        } else if piece.min == piece.max || piece.repetitive && kernels.all_equal(piece.keys) {
             if let (Some(&rank), false) = (piece.keys.first(), self.map.is_identity()) {
                 kernels.fill(piece.keys, self.map.bits(rank));
             }
@@ -55,7 +73,7 @@ impl<T: Lane> Quicksort<'_, T> {
             // This keeps the sort O(n log n).
             piece.keys.sort_unstable();
             kernels.decode(piece.keys, self.map);
-        } else if len <= kernels.leaf_len(piece.repetitive) {
+        } else if len <= kernels.leaf_len(piece.repetitive || self.places.is_some()) {
             kernels.sort_leaf(piece.keys, self.map);
         } else {
             let sample = kernels.sample(piece.keys, KeyMap::IDENTITY);
@@ -73,9 +91,17 @@ impl<T: Lane> Quicksort<'_, T> {
         let (large, patience) = (size_of_val(piece.keys) > 2 * TASK_BYTES, piece.patience - 1);
         let low_len = self.partition(piece.keys, input, pivot);
         let (low, high) = piece.keys.split_at_mut(low_len);
-        let low = Piece { keys: low, min: piece.min, max: pivot, patience, repetitive };
+        let low = Piece {
+            keys: low,
+            start: piece.start,
+            min: piece.min,
+            max: pivot,
+            patience,
+            repetitive,
+        };
         let high = Piece {
             keys: high,
+            start: piece.start + low_len,
             min: pivot.wrapping_add(one),
             max: piece.max,
             patience,
@@ -123,8 +149,8 @@ mod tests {
             self.0.fetch_add(keys.len(), Relaxed);
             REAL.partition(keys, map, pivot)
         }
-        fn leaf_len(&self, repetitive: bool) -> usize {
-            REAL.leaf_len(repetitive)
+        fn leaf_len(&self, least: bool) -> usize {
+            REAL.leaf_len(least)
         }
         fn sort_leaf(&self, ranks: &mut [i32], map: KeyMap<i32>) {
             REAL.sort_leaf(ranks, map);
@@ -148,7 +174,7 @@ mod tests {
         let (len, unlucky) = (1 << 14, Unlucky(AtomicUsize::new(0)));
         let mut keys: Vec<i32> = (0..len).collect();
         fastrand::Rng::with_seed(0).shuffle(&mut keys);
-        sort(&unlucky, &mut keys, KeyMap::new(Kind::Signed, Order::Descending), Threads::ONE);
+        sort(&unlucky, &mut keys, None, KeyMap::new(Kind::Signed, Order::Descending), Threads::ONE);
         assert!(keys.into_iter().eq((0..len).rev()));
         assert!(unlucky.0.into_inner() <= 2 * 14 * len as usize);
     }

@@ -88,6 +88,9 @@ pub unsafe trait Vector: Copy + Send + Sync {
     /// A bit for each lane that is greater than the same lane of `other`.
     fn greater(self, other: Self) -> u32;
 
+    /// `then` in each lane that is greater than the same lane of `other`, and elsewhere `otherwise`.
+    fn where_greater(self, other: Self, then: Self, otherwise: Self) -> Self;
+
     fn add(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     /// Inverts all but the sign bit of each negative lane.
@@ -109,7 +112,13 @@ pub unsafe trait Vector: Copy + Send + Sync {
     /// Sets the first `count` lanes, at most `LANES`, to the largest value.
     #[inline(always)]
     fn pad(self, count: usize) -> Self {
-        self.compare_exchange(Self::load(self.cpu(), &Self::Lane::PADDING[MAX_LANES - count..])).1
+        self.compare_exchange(Self::padding(self.cpu(), count)).1
+    }
+
+    /// The largest value in the first `count` lanes, and the smallest in the others.
+    #[inline(always)]
+    fn padding(cpu: Self::Cpu, count: usize) -> Self {
+        Self::load(cpu, &Self::Lane::PADDING[MAX_LANES - count..])
     }
 
     /// Splits `lanes` into a ragged head, aligned vectors and a ragged tail.

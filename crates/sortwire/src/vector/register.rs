@@ -156,6 +156,11 @@ unsafe impl<S: Simd, R: Native<S>> Vector for Register<S, R> {
     }
 
     #[inline(always)]
+    fn where_greater(self, other: Self, then: Self, otherwise: Self) -> Self {
+        Self::new(self.0.simd_gt(other.0).select(then.0, otherwise.0))
+    }
+
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self::new(self.0 + other.0)
     }

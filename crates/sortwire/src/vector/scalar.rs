@@ -66,6 +66,11 @@ unsafe impl<T: Lane> Vector for Scalar<T> {
     }
 
     #[inline(always)]
+    fn where_greater(self, other: Self, then: Self, otherwise: Self) -> Self {
+        core::hint::select_unpredictable(self.0 > other.0, then, otherwise)
+    }
+
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(self.0.wrapping_add(other.0))
     }

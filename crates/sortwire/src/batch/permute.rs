@@ -1,0 +1,126 @@
+//! Moves items of any type into the order that an argsort found.
+
+#![allow(unsafe_code, reason = "moves items that cannot be copied")]
+
+use core::mem::MaybeUninit;
+use core::ptr;
+
+use super::BatchMut;
+use crate::threads::Threads;
+
+/// The most items that one task moves.
+const TASK: usize = 1 << 15;
+
+/// An item's bytes, which are only moved about. No code of `T` runs on another thread, and the
+/// bytes are back in their slice before its owner sees them again, so any `T` may cross threads.
+#[repr(transparent)]
+pub struct Opaque<T>(MaybeUninit<T>);
+
+// SAFETY: see above.
+unsafe impl<T> Send for Opaque<T> {}
+// SAFETY: see above.
+unsafe impl<T> Sync for Opaque<T> {}
+
+impl<T> Opaque<T> {
+    pub fn from_mut(items: &mut [T]) -> &mut [Self] {
+        // SAFETY: the layout is the same. Only this module can make an `Opaque`, and it stores none
+        // in a batch that it did not take from there.
+        unsafe { &mut *(ptr::from_mut(items) as *mut [Self]) }
+    }
+
+    #[inline(always)]
+    fn of(item: &T) -> Self {
+        // SAFETY: a `MaybeUninit` may hold any bytes, and does not own them.
+        Self(unsafe { ptr::from_ref(item).cast::<MaybeUninit<T>>().read() })
+    }
+
+    #[inline(always)]
+    fn duplicate(&self) -> Self {
+        // SAFETY: as in `of`.
+        unsafe { ptr::read(self) }
+    }
+}
+
+/// Holds the items of a chunk while they move.
+pub struct Permuter<T>(Vec<Opaque<T>>);
+
+impl<T> Default for Permuter<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Permuter<T> {
+    /// Gives place `i` of each line the item that was at that line's `indices[i]`.
+    ///
+    /// # Safety
+    ///
+    /// Unless the items are `Copy`, the indices of each line are a permutation.
+    pub unsafe fn permute(
+        &mut self,
+        chunk: &mut BatchMut<'_, T>,
+        indices: &[i64],
+        threads: &Threads,
+    ) {
+        let (lines, straight) = (chunk.lines, chunk.is_straight());
+        // All are moved out before any is written over, so a panic loses nothing.
+        self.0.clear();
+        self.0.reserve_exact(indices.len());
+        if let Some(items) = chunk.grid.as_mut_slice().filter(|_| straight) {
+            let items = Opaque::from_mut(items);
+            let moved = &mut self.0.spare_capacity_mut()[..items.len()];
+            for line in lines.iter() {
+                gather(&items[line.clone()], &indices[line.clone()], &mut moved[line], threads);
+            }
+            // SAFETY: the lines cover `moved`, which now holds each item once, as the caller
+            // promises.
+            unsafe {
+                ptr::copy_nonoverlapping(moved.as_ptr().cast(), items.as_mut_ptr(), items.len())
+            };
+            return;
+        }
+        let columns = chunk.grid.columns();
+        for rows in chunk.slabs() {
+            let indices = &indices[rows.start * columns..];
+            let mut slab = chunk.grid.block_mut(rows, 0..columns);
+            self.0.clear();
+            for place in 0..slab.rows() {
+                self.0.extend((0..columns).map(|column| {
+                    Opaque::of(&slab.row(indices[column * slab.rows() + place] as usize)[column])
+                }));
+            }
+            for (place, moved) in self.0.chunks_exact(columns).enumerate() {
+                let row = Opaque::from_mut(slab.row_mut(place));
+                row.iter_mut().zip(moved).for_each(|(item, moved)| *item = moved.duplicate());
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn gather<T>(
+    items: &[Opaque<T>],
+    indices: &[i64],
+    to: &mut [MaybeUninit<Opaque<T>>],
+    threads: &Threads,
+) {
+    if to.len() > TASK {
+        return gather_in_halves(items, indices, to, threads);
+    }
+    for (to, &index) in to.iter_mut().zip(indices) {
+        to.write(items[index as usize].duplicate());
+    }
+}
+
+fn gather_in_halves<T>(
+    items: &[Opaque<T>],
+    indices: &[i64],
+    to: &mut [MaybeUninit<Opaque<T>>],
+    threads: &Threads,
+) {
+    let (indices, to) = (indices.split_at(to.len() / 2), to.split_at_mut(to.len() / 2));
+    threads.join(
+        || gather(items, indices.0, to.0, threads),
+        || gather(items, indices.1, to.1, threads),
+    );
+}

@@ -1,0 +1,87 @@
+//! Lets an operation that is written for straight lines work on columns.
+
+use super::{Batch, BatchMut};
+use crate::engine::{Engine, Machine};
+use crate::grid::{Grid, GridMut};
+use crate::kernels::Kernels;
+use crate::key::KeyMap;
+use crate::scratch::Scratch;
+
+/// Presents a chunk with its lines one after another: in place if they lie so, or else in a copy.
+pub struct Straightener<T: 'static> {
+    kernels: &'static dyn Kernels<T>,
+    copy: Scratch<T>,
+}
+
+impl<T: Engine> Straightener<T> {
+    pub fn new(machine: &Machine) -> Self {
+        Self { kernels: T::kernels(machine), copy: Scratch::default() }
+    }
+
+    pub fn read<'a, const MUT: bool>(&'a mut self, chunk: &'a Batch<'_, T, MUT>) -> &'a [T] {
+        match chunk.grid.as_slice().filter(|_| chunk.is_straight()) {
+            Some(lines) => lines,
+            None => self.copy(chunk),
+        }
+    }
+
+    /// Always a copy.
+    pub fn copy<const MUT: bool>(&mut self, chunk: &Batch<'_, T, MUT>) -> &mut [T] {
+        let (copy, columns) = (self.copy.take(chunk.lines.keys()), chunk.grid.columns());
+        if let Some(lines) = chunk.grid.as_slice().filter(|_| chunk.is_straight()) {
+            copy.copy_from_slice(lines);
+            return copy;
+        }
+        for rows in chunk.slabs() {
+            let to = GridMut::new_mut(&mut copy[rows.start * columns..], columns, rows.len());
+            transpose(self.kernels, chunk.grid.block(rows, 0..columns), to);
+        }
+        copy
+    }
+
+    /// Has `change` work on the lines.
+    pub fn update(&mut self, mut chunk: BatchMut<'_, T>, change: impl FnOnce(&mut [T])) {
+        if !chunk.is_straight() {
+            self.copy(&chunk);
+        }
+        self.write(&mut chunk, change);
+    }
+
+    /// Has `fill` set every item of the lines.
+    pub fn write(&mut self, chunk: &mut BatchMut<'_, T>, fill: impl FnOnce(&mut [T])) {
+        let straight = chunk.is_straight();
+        if let Some(lines) = chunk.grid.as_mut_slice().filter(|_| straight) {
+            return fill(lines);
+        }
+        let (copy, columns) = (self.copy.take(chunk.lines.keys()), chunk.grid.columns());
+        fill(copy);
+        for rows in chunk.slabs() {
+            let from = Grid::new(&copy[rows.start * columns..], columns, rows.len());
+            transpose(self.kernels, from, chunk.grid.block_mut(rows, 0..columns));
+        }
+    }
+}
+
+fn transpose<T: Engine>(kernels: &dyn Kernels<T>, from: Grid<'_, T>, mut to: GridMut<'_, T>) {
+    if (2..=from.rows().min(from.columns())).contains(&kernels.lanes()) {
+        return kernels.transpose(from, to, KeyMap::IDENTITY, KeyMap::IDENTITY);
+    }
+    // In blocks that stay in the cache, with the long side in the inner loop.
+    const BLOCK: usize = 256;
+    let blocks = |len: usize| (0..len).step_by(BLOCK).map(move |at| at..len.min(at + BLOCK));
+    if from.rows() >= from.columns() {
+        for rows in blocks(from.rows()) {
+            for column in 0..from.columns() {
+                let to = &mut to.row_mut(column)[rows.clone()];
+                to.iter_mut().zip(rows.clone()).for_each(|(to, row)| *to = from.row(row)[column]);
+            }
+        }
+    } else {
+        for columns in blocks(from.columns()) {
+            for row in 0..from.rows() {
+                let from = from.row(row)[columns.clone()].iter().zip(columns.clone());
+                from.for_each(|(&from, column)| to.row_mut(column)[row] = from);
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Passes that find the few keys that need a closer look.
+
+use crate::key::KeyMap;
+use crate::lane::Lane;
+use crate::marks::PER_WORD;
+use crate::network::lanes;
+use crate::prefetch::prefetch;
+use crate::vector::{Vector, kernel};
+
+const PREFETCH_DISTANCE: isize = 4 << 10;
+
+/// How many keys a group takes while its minimum is in a register.
+const DEPTH: usize = 16;
+
+/// Deals `keys` out to as many groups as `minima` has room for, a whole number of vectors, and
+/// finds the least rank in each. The keys past the last whole vector are left out.
+#[inline(always)]
+pub fn group_minima<V: Vector>(
+    cpu: V::Cpu,
+    keys: &[V::Lane],
+    map: KeyMap<V::Lane>,
+    minima: &mut [V::Lane],
+) {
+    kernel!(V, cpu, {
+        let (groups, mut rest, mut first) = (minima.len(), keys, true);
+        while first || !rest.is_empty() {
+            let block;
+            (block, rest) = rest.split_at(rest.len().min(DEPTH * groups));
+            for (v, minima) in minima.chunks_exact_mut(V::LANES).enumerate() {
+                let mut least = if first { V::splat(cpu, Lane::MAX) } else { V::load(cpu, minima) };
+                let mut at = v * V::LANES;
+                while let Some(keys) = block.get(at..at + V::LANES) {
+                    prefetch(keys.as_ptr(), PREFETCH_DISTANCE, 1);
+                    least = least.compare_exchange(lanes::load::<V, 1>(cpu, keys, map)[0]).0;
+                    at += groups;
+                }
+                least.store(minima);
+            }
+            first = false;
+        }
+    });
+}
+
+/// Marks the keys whose rank is at most `limit`, and counts them.
+#[inline(always)]
+pub fn mark_at_most<V: Vector>(
+    cpu: V::Cpu,
+    keys: &[V::Lane],
+    map: KeyMap<V::Lane>,
+    limit: V::Lane,
+    marks: &mut [u64],
+) -> usize {
+    kernel!(V, cpu, {
+        let limits = V::splat(cpu, limit);
+        mark_unless::<V>(
+            keys.len(),
+            marks,
+            #[inline(always)]
+            |start, len, at| {
+                lanes::load::<V, 1>(cpu, &keys[start..][..len][at..], map)[0].greater(limits)
+            },
+            #[inline(always)]
+            |at| map.rank(keys[at]) > limit,
+        )
+    })
+}
+
+/// Marks each word but the last that differs from the next only in its low `index_bits`, and counts
+/// them.
+#[inline(always)]
+pub fn mark_ties<V: Vector>(
+    cpu: V::Cpu,
+    words: &[V::Lane],
+    index_bits: u32,
+    marks: &mut [u64],
+) -> usize {
+    kernel!(V, cpu, {
+        // With its sign flipped, a difference compares as if it had none.
+        let limit = V::Lane::MIN ^ Lane::truncate(!(-1 << index_bits));
+        let (sign, limits) = (V::splat(cpu, Lane::MIN), V::splat(cpu, limit));
+        mark_unless::<V>(
+            words.len() - 1,
+            marks,
+            #[inline(always)]
+            |start, len, at| {
+                let words = &words[start..][..len + 1][at..];
+                V::load(cpu, words).xor(V::load(cpu, &words[1..])).xor(sign).greater(limits)
+            },
+            #[inline(always)]
+            |at| words[at] ^ words[at + 1] ^ Lane::MIN > limit,
+        )
+    })
+}
+
+/// Marks and counts the places below `len` that fail a test. `vector(start, len, at)` tests the
+/// vector at `at` in a window, which lets the window's bounds be checked once.
+#[inline(always)]
+fn mark_unless<V: Vector>(
+    len: usize,
+    marks: &mut [u64],
+    vector: impl Fn(usize, usize, usize) -> u32 + Copy,
+    scalar: impl Fn(usize) -> bool + Copy,
+) -> usize {
+    let mut count = 0;
+    let (whole, ragged) = marks[..len.div_ceil(PER_WORD)].split_at_mut(len / PER_WORD);
+    for (word, marks) in whole.iter_mut().enumerate() {
+        let mut passed = 0;
+        for v in 0..PER_WORD / V::LANES {
+            passed |= u64::from(vector(word * PER_WORD, PER_WORD, v * V::LANES)) << (v * V::LANES);
+        }
+        *marks = !passed;
+        count += marks.count_ones() as usize;
+    }
+    if let [marks] = ragged {
+        let (start, left) = (len / PER_WORD * PER_WORD, len % PER_WORD);
+        let mut passed = u64::MAX << left;
+        if len < V::LANES {
+            (0..len).for_each(|at| passed |= u64::from(scalar(at)) << at);
+        } else {
+            for v in 0..left.div_ceil(V::LANES) {
+                let wanted = start + v * V::LANES;
+                let at = wanted.min(len - V::LANES);
+                passed |= u64::from(vector(at, V::LANES, 0)) >> (wanted - at) << (v * V::LANES);
+            }
+        }
+        *marks = !passed;
+        count += marks.count_ones() as usize;
+    }
+    count
+}

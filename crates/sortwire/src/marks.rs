@@ -1,0 +1,47 @@
+//! Sets of places in a line, as a bit for each.
+
+pub const PER_WORD: usize = u64::BITS as usize;
+
+/// The marked places, in order.
+#[inline(always)]
+pub fn places(marks: &[u64]) -> impl Iterator<Item = usize> {
+    let (mut next, mut bits) = (0, 0_u64);
+    core::iter::from_fn(move || {
+        while bits == 0 {
+            bits = *marks.get(next)?;
+            next += 1;
+        }
+        let place = (next - 1) * PER_WORD + bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(place)
+    })
+}
+
+/// A word's places are written so many at a time, whether it has them or not. A loop that stopped
+/// at the last one would mispredict on most words.
+const AT_ONCE: usize = 4;
+
+/// Appends the `count` marked places.
+#[inline(always)]
+pub fn append_places(marks: &[u64], count: usize, to: &mut Vec<usize>) {
+    if count < marks.len() / 8 {
+        return to.extend(places(marks));
+    }
+    let mut len = to.len();
+    to.resize(len + count + AT_ONCE, 0);
+    for (word, &(mut bits)) in marks.iter().enumerate() {
+        let mut at = len;
+        len += bits.count_ones() as usize;
+        loop {
+            for place in &mut to[at..at + AT_ONCE] {
+                *place = word * PER_WORD + bits.trailing_zeros() as usize;
+                bits &= bits.wrapping_sub(1);
+            }
+            at += AT_ONCE;
+            if bits == 0 {
+                break;
+            }
+        }
+    }
+    to.truncate(len);
+}

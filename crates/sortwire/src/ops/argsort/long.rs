@@ -1,0 +1,106 @@
+//! Argsort of one line of any length, on wide words that turn into its indices in place.
+
+use super::places::{MAX_LEN, ONE_LINE};
+use super::runs;
+use super::words::{Packing, Span};
+use crate::engine::{Engine, Machine};
+use crate::key::KeyMap;
+use crate::lane::Lane;
+use crate::marks::{self, PER_WORD};
+
+/// The most words that one task packs or unpacks.
+const TASK: usize = 8 * MAX_LEN;
+
+pub struct Line<'a, T> {
+    pub keys: &'a [T],
+    pub map: KeyMap<T>,
+    pub machine: &'a Machine,
+}
+
+impl<T: Lane> Line<'_, T> {
+    pub fn argsort(&self, indices: &mut [i64]) {
+        let mut packing = Packing::new(Span::of_type::<T>(), self.keys.len());
+        if !packing.is_exact {
+            packing = Packing::new(self.span(self.keys), self.keys.len());
+        }
+        self.pack(indices, 0, packing);
+        self.sort_and_unpack(indices, packing);
+    }
+
+    /// Sorts rising indices by their keys, whose ranks span fewer bits than in the round before.
+    #[inline]
+    pub fn settle(&self, indices: &mut [i64]) {
+        let rank = |index: i64| self.map.tied_rank(self.keys[index as usize]);
+        if let [a, b] = indices {
+            (*a, *b) = core::hint::select_unpredictable(rank(*a) > rank(*b), (*b, *a), (*a, *b));
+        } else if !indices.is_sorted_by_key(|&index| rank(index)) {
+            let span = Span::of(rank(indices[0]), indices.iter().map(|&index| rank(index)));
+            let packing = Packing::new(span, self.keys.len());
+            indices.iter_mut().for_each(|index| *index = packing.word(rank(*index), *index));
+            self.sort_and_unpack(indices, packing);
+        }
+    }
+
+    fn span(&self, keys: &[T]) -> Span {
+        if keys.len() <= TASK {
+            return Span::of_keys(keys, self.map, self.machine);
+        }
+        let (front, back) = keys.split_at(keys.len() / 2);
+        let (front, back) = self.machine.threads.join(|| self.span(front), || self.span(back));
+        front.union(back)
+    }
+
+    /// Fills `words` from the keys that begin at `start`, a multiple of `MAX_LEN`.
+    fn pack(&self, words: &mut [i64], start: usize, packing: Packing<i64>) {
+        if words.len() > TASK {
+            let (front, back) = words.split_at_mut((words.len() / 2).next_multiple_of(MAX_LEN));
+            let middle = start + front.len();
+            self.machine
+                .threads
+                .join(|| self.pack(front, start, packing), || self.pack(back, middle, packing));
+            return;
+        }
+        for (words, start) in words.chunks_mut(MAX_LEN).zip((start..).step_by(MAX_LEN)) {
+            packing.pack(
+                &self.keys[start..],
+                self.map,
+                (start as i64, &ONE_LINE),
+                words,
+                self.machine,
+            );
+        }
+    }
+
+    #[inline(never)]
+    fn sort_and_unpack(&self, words: &mut [i64], packing: Packing<i64>) {
+        i64::sort(words, KeyMap::IDENTITY, self.machine);
+        self.unpack(words, packing);
+    }
+
+    /// Turns sorted words into indices, and settles the ties among them.
+    fn unpack(&self, words: &mut [i64], packing: Packing<i64>) {
+        if words.len() > TASK {
+            let (half, middle) = (words.len() / 2, words[words.len() / 2]);
+            let run = words[half..]
+                .partition_point(|&word| !packing.is_exact && packing.tied(word, middle));
+            if half + run < words.len() {
+                let (front, back) = words.split_at_mut(half + run);
+                self.machine
+                    .threads
+                    .join(|| self.unpack(front, packing), || self.unpack(back, packing));
+                return;
+            }
+        }
+        let mut ties = Vec::new();
+        if !packing.is_exact {
+            ties.resize((words.len() - 1).div_ceil(PER_WORD), 0);
+            i64::kernels(self.machine).mark_ties(words, packing.index_bits, &mut ties);
+        }
+        self.machine.vectorize(
+            words.len(),
+            #[inline(always)]
+            || words.iter_mut().for_each(|word| *word = packing.index(*word)),
+        );
+        runs(marks::places(&ties)).for_each(|run| self.settle(&mut words[run]));
+    }
+}

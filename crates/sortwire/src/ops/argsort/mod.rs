@@ -1,0 +1,162 @@
+//! Stable argsort, by sorting [`words`].
+//!
+//! Short lines have few ties even in words of 32 bits, which sort more than twice as fast as words
+//! of 64. So those are tried first.
+
+mod long;
+mod places;
+mod words;
+
+use long::Line;
+use places::Places;
+use words::{Packing, Span};
+
+use crate::batch::{Batch, BatchMut, ChunkSize, Straightener, for_each_chunk};
+use crate::engine::{Engine, Machine};
+use crate::key::KeyMap;
+use crate::lines::{LineSorter, Lines};
+use crate::marks::{self, PER_WORD};
+use crate::scratch::Scratch;
+
+/// Narrow words are given up on when more than one in so many is tied.
+const KEYS_PER_TIE: usize = 12;
+
+/// The chunks that then go straight to wide words, since data tends to go on as it began.
+const PAUSE: u32 = 16;
+
+pub fn argsort<T: Engine>(
+    keys: Batch<'_, T>,
+    indices: BatchMut<'_, i64>,
+    map: KeyMap<T>,
+    machine: &Machine,
+) {
+    for_each_chunk(
+        (keys, indices),
+        ChunkSize::SMALL,
+        machine.threads,
+        || (Argsorter::new(map, machine), Straightener::new(machine), Straightener::new(machine)),
+        |(argsorter, input, output), (keys, mut indices)| {
+            output.write(&mut indices, |indices| {
+                argsorter.run(input.read(&keys), keys.lines, indices)
+            });
+        },
+    );
+}
+
+pub struct Argsorter<T> {
+    map: KeyMap<T>,
+    narrow: Words<i32>,
+    wide: Words<i64>,
+    places: Places,
+    pause: u32,
+}
+
+impl<T: Engine> Argsorter<T> {
+    pub fn new(map: KeyMap<T>, machine: &Machine) -> Self {
+        let (narrow, wide) = (Words::new(machine), Words::new(machine));
+        Self { map, narrow, wide, places: Places::default(), pause: 0 }
+    }
+
+    pub fn run(&mut self, keys: &[T], lines: Lines<'_>, indices: &mut [i64]) {
+        let (map, machine, longest) = (self.map, self.wide.sorter.machine, lines.longest());
+        if keys.len() < 2 {
+            indices.fill(0);
+        } else if longest <= places::MAX_LEN {
+            let (span, places) = (Span::of_keys(keys, map, &machine), self.places.of(lines));
+            let chunk = Chunk { keys, map, lines, places };
+            let narrow = Packing::new(span, longest);
+            self.pause = self.pause.saturating_sub(1);
+            if narrow.is_exact || self.pause == 0 {
+                if self.narrow.argsort(&chunk, narrow, keys.len() / KEYS_PER_TIE + 1, indices) {
+                    return;
+                }
+                self.pause = PAUSE;
+            }
+            self.wide.argsort(&chunk, Packing::new(span, longest), usize::MAX, indices);
+        } else if lines.count() == 1 {
+            Line { keys, map, machine: &machine }.argsort(indices);
+        } else {
+            let (front, back) = lines.split_at(lines.count() / 2);
+            let (keys, indices) = (keys.split_at(front.keys()), indices.split_at_mut(front.keys()));
+            self.run(keys.0, front, indices.0);
+            self.run(keys.1, back, indices.1);
+        }
+    }
+}
+
+struct Chunk<'a, T> {
+    keys: &'a [T],
+    map: KeyMap<T>,
+    lines: Lines<'a>,
+    places: &'a [u16],
+}
+
+struct Words<W: 'static> {
+    sorter: LineSorter<W>,
+    words: Scratch<W>,
+    ties: Scratch<u64>,
+}
+
+impl<W: Engine> Words<W> {
+    fn new(machine: &Machine) -> Self {
+        Self {
+            sorter: LineSorter::new(machine),
+            words: Scratch::default(),
+            ties: Scratch::default(),
+        }
+    }
+
+    /// Returns whether it has set `indices`, which it does unless there are more than `max_ties`.
+    fn argsort<T: Engine>(
+        &mut self,
+        chunk: &Chunk<'_, T>,
+        packing: Packing<W>,
+        max_ties: usize,
+        indices: &mut [i64],
+    ) -> bool {
+        let (&Chunk { keys, map, lines, places }, machine) = (chunk, self.sorter.machine);
+        let words = self.words.take(keys.len());
+        packing.pack(keys, map, (W::ZERO, places), words, &machine);
+        self.sorter.sort(words, lines, KeyMap::IDENTITY, false);
+        let mut ties: &mut [u64] = &mut [];
+        if !packing.is_exact {
+            ties = self.ties.take((keys.len() - 1).div_ceil(PER_WORD));
+            match self.sorter.kernels.mark_ties(words, packing.index_bits, ties) {
+                0 => ties = &mut [],
+                count if count > max_ties => return false,
+                _ => {}
+            }
+        }
+        unpack(packing, words, indices, &machine);
+        // The last word of a line may look tied with the first of the next.
+        for run in runs(marks::places(ties).filter(|&tie| places[tie + 1] != 0)) {
+            let keys = &keys[run.start - usize::from(places[run.start])..];
+            Line { keys, map, machine: &machine }.settle(&mut indices[run]);
+        }
+        true
+    }
+}
+
+#[inline(never)]
+fn unpack<W: Engine>(packing: Packing<W>, words: &[W], indices: &mut [i64], machine: &Machine) {
+    machine.vectorize(
+        words.len(),
+        #[inline(always)]
+        move || {
+            indices.iter_mut().zip(words).for_each(|(index, &word)| *index = packing.index(word))
+        },
+    );
+}
+
+/// The runs of tied words, from the places of those that are tied with the next.
+fn runs(ties: impl Iterator<Item = usize>) -> impl Iterator<Item = core::ops::Range<usize>> {
+    let mut ties = ties.peekable();
+    core::iter::from_fn(move || {
+        let start = ties.next()?;
+        let mut last = start + 1;
+        while ties.next_if_eq(&last).is_some() {
+            last += 1;
+        }
+        Some(start..last + 1)
+    })
+}

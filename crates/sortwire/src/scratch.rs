@@ -1,0 +1,33 @@
+use bytemuck::Pod;
+
+/// The size of the widest vector, and of a cache line.
+const ALIGNMENT: usize = 64;
+
+/// Aligned working memory that is kept from one chunk to the next.
+pub struct Scratch<T>(Vec<T>);
+
+impl<T> Default for Scratch<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Pod> Scratch<T> {
+    /// `len` items that hold anything.
+    #[inline]
+    pub fn take(&mut self, len: usize) -> &mut [T] {
+        let needed = len + ALIGNMENT / size_of::<T>();
+        if self.0.len() < needed {
+            self.grow(needed);
+        }
+        let skip = self.0.as_ptr().addr().wrapping_neg() % ALIGNMENT / size_of::<T>();
+        &mut self.0[skip..][..len]
+    }
+
+    #[cold]
+    fn grow(&mut self, len: usize) {
+        // The old memory goes first, and the new has room for a slightly larger chunk.
+        self.0 = Vec::new();
+        self.0 = vec![T::zeroed(); len + (len / 8).min(1024)];
+    }
+}

@@ -1,0 +1,156 @@
+//! The operations that put keys in order.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::{Sorter, write_indices};
+use crate::batch::{Layout, Opaque};
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::key::Key;
+use crate::ops::pairs;
+use crate::shape::{AnyShape, Sealed, Shape};
+
+impl Sorter {
+    /// See [`sort`](crate::sort).
+    #[inline(always)]
+    pub fn sort<K: Key>(&self, keys: &mut [K]) {
+        K::Lane::sort(cast_slice_mut(keys), self.map::<K>(), &self.machine);
+    }
+
+    /// See [`argsort`](crate::argsort()). Ties keep their order also when descending.
+    #[must_use]
+    pub fn argsort<K: Key>(&self, keys: &[K]) -> Vec<usize> {
+        let mut indices = vec![0; keys.len()];
+        self.argsort_lines(Layout::whole(keys.len()), keys, &mut indices);
+        indices
+    }
+
+    /// See [`sort_by_key`](crate::sort_by_key).
+    pub fn sort_by_key<T: Send, K: Key>(&self, items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+        self.sort_lines_by_key(Layout::whole(items.len()), items, key);
+    }
+
+    /// Merges two slices that are sorted in this direction. The result is that of sorting both.
+    ///
+    /// ```
+    /// let merged = sortwire::Sorter::new().merge(&[1, 4, 9], &[2, 4])?;
+    /// assert_eq!(merged, [1, 2, 4, 4, 9]);
+    /// # Ok::<(), sortwire::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If one is not sorted. Zeros of either sign may come in any order, and so may NaNs, but that
+    /// takes as long as a sort.
+    pub fn merge<K: Key>(&self, a: &[K], b: &[K]) -> Result<Vec<K>, Error> {
+        let mut merged = vec![K::zeroed(); a.len() + b.len()];
+        self.merge_into(a, b, &mut merged)?;
+        Ok(merged)
+    }
+
+    /// [`merge`](Self::merge) into a slice that is as long as both.
+    pub fn merge_into<K: Key>(&self, a: &[K], b: &[K], merged: &mut [K]) -> Result<(), Error> {
+        Error::check_len("merged", a.len() + b.len(), merged.len())?;
+        let (a, b) = (cast_slice(a), cast_slice(b));
+        K::Lane::merge(a, b, cast_slice_mut(merged), self.map::<K>(), &self.machine)
+    }
+}
+
+impl Sorter<Shape<'_>> {
+    /// Sorts each line in place.
+    pub fn sort<K: Key>(&self, keys: &mut [K]) -> Result<(), Error> {
+        let keys = self.shape.layout(keys.len())?.write(cast_slice_mut(keys));
+        K::Lane::sort_lines(keys, None, self.map::<K>(), &self.machine);
+        Ok(())
+    }
+
+    /// The indices that sort each line, stably. They are laid out like the keys, and count from the
+    /// start of their line.
+    pub fn argsort<K: Key>(&self, keys: &[K]) -> Result<Vec<usize>, Error> {
+        let layout = self.shape.layout(keys.len())?;
+        let mut indices = vec![0; keys.len()];
+        self.argsort_lines(layout, keys, &mut indices);
+        Ok(indices)
+    }
+
+    /// [`sort_by_key`](crate::sort_by_key) on each line. If `key` panics, some lines may be sorted.
+    pub fn sort_by_key<T: Send, K: Key>(
+        &self,
+        items: &mut [T],
+        key: impl Fn(&T) -> K + Sync,
+    ) -> Result<(), Error> {
+        self.sort_lines_by_key(self.shape.layout(items.len())?, items, key);
+        Ok(())
+    }
+}
+
+impl<S: AnyShape> Sorter<S> {
+    /// `argsort` into a slice that is as long as the keys.
+    pub fn argsort_into<K: Key>(&self, keys: &[K], indices: &mut [usize]) -> Result<(), Error> {
+        let layout = self.shape.layout(keys.len())?;
+        Error::check_len("indices", keys.len(), indices.len())?;
+        self.argsort_lines(layout, keys, indices);
+        indices[..layout.start].fill(0);
+        indices[layout.start + layout.lines.keys()..].fill(0);
+        Ok(())
+    }
+
+    /// Sorts each line of `keys`, and moves each value along with its key. It is stable, with the
+    /// ties of [`argsort`](crate::argsort()).
+    ///
+    /// ```
+    /// let (mut depths, mut names) = ([2.5, 0.5, 2.5], ['a', 'b', 'c']);
+    /// sortwire::Sorter::new().descending().sort_pairs(&mut depths, &mut names)?;
+    /// assert_eq!(names, ['a', 'c', 'b']);
+    /// # Ok::<(), sortwire::Error>(())
+    /// ```
+    pub fn sort_pairs<K: Key, V: Copy>(
+        &self,
+        keys: &mut [K],
+        values: &mut [V],
+    ) -> Result<(), Error> {
+        let layout = self.shape.layout(keys.len())?;
+        Error::check_len("values", keys.len(), values.len())?;
+        let (keys, values) =
+            (layout.write(cast_slice_mut(keys)), layout.write(Opaque::from_mut(values)));
+        pairs::sort_pairs(keys, values, self.map::<K>(), &self.machine);
+        Ok(())
+    }
+
+    /// Puts at place `n` of each line the key that a sort would put there, with the keys that sort
+    /// before it in front and the others behind. Their order there is unspecified.
+    ///
+    /// # Errors
+    ///
+    /// Also if a line has no place `n`.
+    pub fn select_nth<K: Key>(&self, keys: &mut [K], n: usize) -> Result<(), Error> {
+        let layout = self.shape.layout(keys.len())?;
+        if let Some((line, len)) = layout.lines.find_shorter(n.saturating_add(1)) {
+            return Err(Error::Nth { n, line, len });
+        }
+        let (keys, map) = (cast_slice_mut(keys), self.map::<K>());
+        if layout.is_whole(keys.len()) {
+            K::Lane::select(keys, &[n], map, &self.machine);
+        } else {
+            K::Lane::sort_lines(layout.write(keys), Some(n), map, &self.machine);
+        }
+        Ok(())
+    }
+
+    fn argsort_lines<K: Key>(&self, layout: Layout<'_>, keys: &[K], indices: &mut [usize]) {
+        write_indices(indices, |indices| {
+            let (keys, indices) = (layout.read(cast_slice(keys)), layout.write(indices));
+            K::Lane::argsort(keys, indices, self.map::<K>(), &self.machine);
+        });
+    }
+
+    fn sort_lines_by_key<T: Send, K: Key>(
+        &self,
+        layout: Layout<'_>,
+        items: &mut [T],
+        key: impl Fn(&T) -> K + Sync,
+    ) {
+        let lane = |item: &T| bytemuck::cast(key(item));
+        pairs::sort_by_key(layout.write(items), lane, self.map::<K>(), &self.machine);
+    }
+}
