@@ -11,6 +11,11 @@
     hwy::VQSort(keys, len, hwy::SortAscending());   \
   }
 
+#define VQ_UP_TO(function, name, Key)                      \
+  void name(Key* keys, size_t len, size_t place) {         \
+    hwy::function(keys, len, place, hwy::SortAscending()); \
+  }
+
 extern "C" {
 
 VQSORT(i16, int16_t)
@@ -22,6 +27,15 @@ VQSORT(u64, uint64_t)
 VQSORT(f64, double)
 VQSORT(u128, hwy::uint128_t)
 VQSORT(high_halves, hwy::K64V64)
+
+VQ_UP_TO(VQSelect, vqselect_i16, int16_t)
+VQ_UP_TO(VQSelect, vqselect_u16, uint16_t)
+VQ_UP_TO(VQSelect, vqselect_i32, int32_t)
+VQ_UP_TO(VQSelect, vqselect_f32, float)
+VQ_UP_TO(VQSelect, vqselect_u64, uint64_t)
+VQ_UP_TO(VQSelect, vqselect_f64, double)
+VQ_UP_TO(VQPartialSort, vqpartial_u64, uint64_t)
+VQ_UP_TO(VQPartialSort, vqpartial_u128, hwy::uint128_t)
 
 bool vqsort_has_f16() { return hwy::HaveFloat16(); }
 

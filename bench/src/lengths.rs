@@ -28,6 +28,22 @@ impl Lengths {
     }
 }
 
+/// The size of one problem.
+#[derive(Clone, Copy)]
+pub struct Size {
+    /// The length of an array, row or column, or the mean length of a segment.
+    pub len: usize,
+    /// How many of its keys top-k keeps.
+    pub k: Option<usize>,
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kept = self.k.map_or(String::new(), |k| format!("{k} of "));
+        f.pad(&format!("{kept}{}", self.len))
+    }
+}
+
 impl FromStr for Lengths {
     type Err = &'static str;
 

@@ -1,10 +1,12 @@
 //! Measures sortwire side by side with its peers. Start it with `bench/run`, which installs them.
 
-mod argsort_peers;
 mod avx2;
 mod cases;
+mod chart;
+mod check;
 mod contender;
 mod ffi;
+mod jobs;
 mod keys;
 mod lengths;
 mod lineup;
@@ -17,6 +19,9 @@ mod process;
 mod race;
 mod report;
 mod text;
+mod tiles;
+mod widths;
+mod words;
 
 use std::process::ExitCode;
 

@@ -1,17 +1,22 @@
 //! Times contenders side by side at one length.
 
+use std::any::type_name;
+use std::hint::black_box;
 use std::time::Instant;
 
 use fastrand::Rng;
 
 use crate::Result;
 use crate::contender::Contender;
-use crate::keys::Ordinal;
-use crate::patterns::Pattern;
+use crate::jobs::{Job, Spec};
+use crate::lengths::Size;
 use crate::peers::VQSORT;
 
 /// Short arrays are timed in batches of this size: it fits in L2, yet dwarfs reading the clock.
 pub const BATCH_BYTES: usize = 256 << 10;
+/// How many turns each contender gets, unless the case says otherwise.
+pub const ROUNDS: usize = 5;
+pub const CACHE_LINE: usize = 64;
 /// A turn is this many batches, so that the median passes over the first, which runs on cold code.
 const BATCHES_PER_TURN: usize = 4;
 /// A peer that is this many times slower than the best one sits out the remaining rounds.
@@ -25,7 +30,7 @@ pub struct Timing {
 
 /// The outcome at one length.
 pub struct Cell {
-    pub len: usize,
+    pub size: Size,
     pub ours: Timing,
     pub peers: Vec<Timing>,
 }
@@ -42,28 +47,30 @@ impl Cell {
     }
 }
 
-/// Races `contenders`, of which the first is ours. Every round draws new arrays and each contender
-/// meets each array once, so a branch predictor has nothing to learn.
-pub fn cell<K: Ordinal>(
-    contenders: &[Contender<K>],
-    pattern: Pattern,
-    len: usize,
-    batch_bytes: usize,
+/// Races `contenders`, of which the first is ours. Every round draws new batches and each contender
+/// meets each batch once, so a branch predictor has nothing to learn.
+pub fn cell<J: Job>(
+    mut contenders: Vec<Contender<J>>,
+    spec: Spec,
     rounds: usize,
     rng: &mut Rng,
 ) -> Result<Cell> {
-    let batch_len = len * (batch_bytes / size_of::<K>() / len).max(1);
-    let turn_len = BATCHES_PER_TURN * BATCH_BYTES / size_of::<K>();
-    let mut input = vec![K::zeroed(); turn_len.div_ceil(batch_len) * batch_len];
-    let mut batch = vec![K::zeroed(); batch_len];
+    let batches = (BATCHES_PER_TURN * BATCH_BYTES).div_ceil(spec.keys() * size_of::<J::Key>());
+    let mut output = J::Output::default();
     let mut samples = vec![Vec::new(); contenders.len()];
     let mut running = Vec::from_iter(0..contenders.len());
 
     for _ in 0..rounds {
-        input.chunks_exact_mut(len).for_each(|keys| pattern.fill(keys, rng.u64(..)));
+        let jobs = Vec::from_iter((0..batches).map(|_| J::draw(spec, rng)));
         for &who in &running {
-            for fresh in input.chunks_exact(batch_len) {
-                samples[who].push(time(&contenders[who], fresh, &mut batch, len)?);
+            let contender = &mut contenders[who];
+            for job in &jobs {
+                samples[who].push(time(contender, job, &mut output));
+                if contender.check.as_ref().is_some_and(|check| !check(job, &output)) {
+                    let (name, size, key) = (contender.name, spec.size, type_name::<J::Key>());
+                    let error = format!("{name} gave a wrong result for {size} keys of type {key}");
+                    return Err(format!("{error} ({})", spec.pattern.name()).into());
+                }
             }
         }
         let best_peer = samples[1..].iter().map(|s| median(s)).fold(f64::INFINITY, f64::min);
@@ -77,27 +84,23 @@ pub fn cell<K: Ordinal>(
 
     let timing =
         |who: usize| Timing { name: contenders[who].name, ns_per_key: median(&samples[who]) };
-    Ok(Cell { len, ours: timing(0), peers: (1..contenders.len()).map(timing).collect() })
+    Ok(Cell {
+        size: spec.size,
+        ours: timing(0),
+        peers: (1..contenders.len()).map(timing).collect(),
+    })
 }
 
-/// Runs `contender` on a copy of `fresh` in `batch`, checks it, and returns the ns per key.
-fn time<K: Ordinal>(
-    contender: &Contender<K>,
-    fresh: &[K],
-    batch: &mut [K],
-    len: usize,
-) -> Result<f64> {
-    batch.copy_from_slice(fresh);
-    let start = Instant::now();
-    (contender.run)(batch, len);
-    let elapsed = start.elapsed();
+/// The ns per key that `contender` takes for `job`.
+fn time<J: Job>(contender: &mut Contender<J>, job: &J, output: &mut J::Output) -> f64 {
+    // Keys that are only read start as near the core as those that `prepare` copies.
+    let bytes: &[u8] = bytemuck::cast_slice(job.keys());
+    black_box(bytes.iter().step_by(CACHE_LINE).fold(0, |all, byte| all ^ byte));
+    job.prepare(output);
 
-    let mut arrays = fresh.chunks_exact(len).zip(batch.chunks_exact(len));
-    if !arrays.all(|(before, after)| (contender.check)(before, after)) {
-        let (name, key) = (contender.name, std::any::type_name::<K>());
-        return Err(format!("{name} gave a wrong result for {len} keys of type {key}").into());
-    }
-    Ok(elapsed.as_nanos() as f64 / batch.len() as f64)
+    let start = Instant::now();
+    (contender.run)(job, output);
+    start.elapsed().as_nanos() as f64 / job.keys().len() as f64
 }
 
 /// The middle sample. Of two it is the lower, because noise only ever adds time.

@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 use clap::{Parser, ValueEnum};
@@ -9,6 +10,7 @@ use crate::cases::Case;
 use crate::keys::KeyType;
 use crate::lengths::Lengths;
 use crate::patterns::Pattern;
+use crate::widths::Subject;
 
 /// Measures sortwire side by side with its peers. A ratio above 1 means that sortwire is faster.
 #[derive(Parser)]
@@ -18,9 +20,9 @@ pub struct Options {
     #[arg(value_name = "CASE")]
     cases: Vec<Case>,
 
-    /// Leave out a case's other key types
+    /// Leave out a case's other key types. From `short-rows` to `widths`, any type may be named
     #[arg(short, long, value_delimiter = ',')]
-    types: Option<Vec<KeyType>>,
+    pub types: Option<Vec<KeyType>>,
 
     /// Use these patterns instead of a case's own
     #[arg(short, long, value_delimiter = ',')]
@@ -30,17 +32,33 @@ pub struct Options {
     #[arg(short, long)]
     pub range: Option<Lengths>,
 
-    /// How many lengths to draw [default: 6 to 48, by case]
+    /// How many lengths to draw [default: 5 to 48, by case]
     #[arg(short = 'n', long)]
     pub draws: Option<NonZeroUsize>,
 
-    /// How many turns each contender gets at each length
-    #[arg(long, default_value = "5")]
-    pub rounds: NonZeroUsize,
+    /// The k of `top-k`, such as 8 or 1..64. It is cut to the length of a row
+    #[arg(short, default_value = "1..64")]
+    pub k: Lengths,
 
-    /// Sort so many KiB of arrays back to back in each timing [default: 256, or 131072 on threads]
+    /// How many turns each contender gets at each length [default: 5 in most cases]
+    #[arg(long)]
+    pub rounds: Option<NonZeroUsize>,
+
+    /// Sort so many KiB of arrays back to back in each timing [default: 256 in most cases]
     #[arg(long)]
     pub batch_kib: Option<usize>,
+
+    /// Put so many arrays, rows, columns or pixels in each timing, whatever their size
+    #[arg(long, conflicts_with = "batch_kib")]
+    pub lines: Option<NonZeroUsize>,
+
+    /// What `widths` times
+    #[arg(long, default_value = "rows")]
+    pub of: Subject,
+
+    /// Draw the times of `widths` into this SVG file
+    #[arg(long, value_name = "FILE")]
+    pub chart: Option<PathBuf>,
 
     /// Decides the lengths and the keys
     #[arg(short, long, default_value_t = 1)]
@@ -60,8 +78,8 @@ impl Options {
         if self.cases.is_empty() { Case::value_variants() } else { &self.cases }
     }
 
-    pub fn wants(&self, key: KeyType) -> bool {
-        self.types.as_ref().is_none_or(|types| types.contains(&key))
+    pub fn rounds_or(&self, default: usize) -> usize {
+        self.rounds.map_or(default, usize::from)
     }
 }
 

@@ -5,12 +5,17 @@ use std::iter;
 
 use crate::measure::{Cell, Timing};
 use crate::peers::VQSORT;
+use crate::race::Row;
+
+pub fn row(row: Row, text: &str) -> String {
+    format!("  {:<13} {:<3} {text}", row.pattern.name(), row.key)
+}
 
 /// Every contender's ns per key, and the ratio to the best peer.
 pub fn cell(cell: &Cell) -> String {
     let column = |timing: &Timing| format!("  {} {:6.3}", timing.name, timing.ns_per_key);
     let columns: String = iter::once(&cell.ours).chain(&cell.peers).map(column).collect();
-    format!("{:>10} {:6.2}x{columns}", cell.len, cell.ratio(cell.best_peer()))
+    format!("{:>12} {:6.2}x{columns}", cell.size, cell.ratio(cell.best_peer()))
 }
 
 /// The mean and the worst ratio to the best peer, and how often each peer was that one.
@@ -19,9 +24,9 @@ pub fn summary(cells: &[Cell]) -> String {
     let mean = geometric_mean(&Vec::from_iter(cells.iter().map(ratio)));
     let worst = cells.iter().min_by(|a, b| ratio(a).total_cmp(&ratio(b))).expect("a row has cells");
     format!(
-        "{mean:6.2}x  worst {:5.2}x at {:<8}{}  best peer: {}",
+        "{mean:6.2}x  worst {:5.2}x at {:<12}{}  best peer: {}",
         ratio(worst),
-        worst.len,
+        worst.size,
         against_vqsort(cells).map_or(String::new(), |mean| format!("  {mean:5.2}x {VQSORT}")),
         winners(cells),
     )

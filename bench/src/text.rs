@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
-use crate::measure::median;
+use crate::measure::{ROUNDS, median};
 use crate::options::Options;
 use crate::{Result, process};
 
@@ -22,7 +22,7 @@ pub fn run(options: &Options) -> Result<()> {
 
     let rng = &mut Rng::with_seed(options.seed);
     let (mut ours, mut peer) = (Vec::new(), Vec::new());
-    for _ in 0..options.rounds.get() {
+    for _ in 0..options.rounds_or(ROUNDS) {
         write_integers(&input, rng)?;
         ours.push(time(Command::new(&binary).arg("sort").arg(&input), &our_output)?);
         let mut sort = Command::new("sort");
