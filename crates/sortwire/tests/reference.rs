@@ -1,4 +1,4 @@
-//! Every operation against a plain reference, on every instruction set that this CPU has.
+//! The sorts of a whole slice against a plain reference, on every instruction set that this CPU has.
 
 mod common;
 
@@ -25,11 +25,6 @@ fn both_sides_of_each_cut_off<K: Reference>() {
     }
 }
 test_each_key!(both_sides_of_each_cut_off);
-
-/// A length between 2 and 2^`bits`, log-uniformly.
-fn any_length(bits: u32, rng: &mut Rng) -> usize {
-    (1.0 + rng.f64() * f64::from(bits - 1)).exp2() as usize
-}
 
 fn patterns<K: Reference>() {
     for (pattern, seed) in Pattern::ALL.into_iter().cycle().zip(0..220) {
@@ -97,8 +92,7 @@ fn in_parallel<K: Reference>() {
         let mut keys = vec![K::zeroed(); rng.usize(100_000..700_000)];
         Pattern::ALL[seed as usize].fill(&mut keys, seed);
         let order = ORDERS[rng.usize(..2)];
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| {
+        pool(threads).install(|| {
             check(&keys, order, Method::PARALLEL, seed);
             let indices = Sorter::new().order(order).parallel().argsort(&keys);
             assert!(indices == argsorted(&keys, order), "seed {seed}");

@@ -2,27 +2,33 @@
 
 #![allow(dead_code, unused_imports, unused_macros, reason = "each test file uses some of this")]
 
+pub mod case;
 pub mod child;
+pub mod layout;
 pub mod patterns;
+pub mod quantile;
 
 use std::any::type_name;
 use std::cmp::Ordering;
 use std::fmt::Debug;
+use std::str::FromStr;
 
-use bytemuck::cast_slice;
+use bytemuck::{Pod, cast_slice};
 use fastrand::Rng;
 use half::{bf16, f16};
 use sortwire::{Isa, Order, Sorter, oblivious};
 
 pub const ORDERS: [Order; 2] = [Order::Ascending, Order::Descending];
 
-pub trait Reference: patterns::Sample + PartialOrd + Debug {
+pub trait Reference: patterns::Sample<Real: quantile::Real> + PartialOrd + Debug {
     /// The values that padding, sentinels and float instructions get wrong.
     fn awkward() -> Vec<Self>;
     /// IEEE 754's total order for floats.
     fn total(&self, other: &Self) -> Ordering;
     /// For a NaN, whether its sign bit is set.
     fn nan_sign(&self) -> Option<bool>;
+    /// The nearest `f64`.
+    fn to_f64(self) -> f64;
 }
 
 macro_rules! integers {
@@ -39,6 +45,10 @@ macro_rules! integers {
 
             fn nan_sign(&self) -> Option<bool> {
                 None
+            }
+
+            fn to_f64(self) -> f64 {
+                self as f64
             }
         }
     )*};
@@ -61,6 +71,10 @@ macro_rules! floats {
 
             fn nan_sign(&self) -> Option<bool> {
                 self.is_nan().then(|| self.is_sign_negative())
+            }
+
+            fn to_f64(self) -> f64 {
+                self.into()
             }
         }
     )*};
@@ -99,15 +113,25 @@ pub fn any_keys<K: Reference>(len: usize, percent: u8, rng: &mut Rng) -> Vec<K> 
     keys
 }
 
+/// A length between 2 and 2^`bits`, log-uniformly.
+pub fn any_length(bits: u32, rng: &mut Rng) -> usize {
+    (1.0 + rng.f64() * f64::from(bits - 1)).exp2() as usize
+}
+
 fn directed(ordering: Ordering, order: Order) -> Ordering {
     if order == Order::Descending { ordering.reverse() } else { ordering }
 }
 
-pub fn sorted<K: Reference>(keys: &[K], order: Order) -> Vec<K> {
+/// The order in which `sort` leaves keys.
+pub fn compare<K: Reference>(a: &K, b: &K, order: Order) -> Ordering {
     // Numbers, then the NaNs that total order puts beyond them, then the other NaNs.
     let class = |key: &K| key.nan_sign().map(|negative| negative != (order == Order::Descending));
+    class(a).cmp(&class(b)).then(directed(a.total(b), order))
+}
+
+pub fn sorted<K: Reference>(keys: &[K], order: Order) -> Vec<K> {
     let mut keys = keys.to_vec();
-    keys.sort_unstable_by(|a, b| class(a).cmp(&class(b)).then(directed(a.total(b), order)));
+    keys.sort_unstable_by(|a, b| compare(a, b, order));
     keys
 }
 
@@ -120,8 +144,27 @@ pub fn argsorted<K: Reference>(keys: &[K], order: Order) -> Vec<usize> {
     indices
 }
 
-pub fn same_bits<K: Reference>(a: &[K], b: &[K]) -> bool {
-    cast_slice::<K, u8>(a) == cast_slice::<K, u8>(b)
+pub fn same_bits<T: Pod>(a: &[T], b: &[T]) -> bool {
+    cast_slice::<T, u8>(a) == cast_slice::<T, u8>(b)
+}
+
+pub fn pick<T: Copy>(items: &[T], indices: &[usize]) -> Vec<T> {
+    indices.iter().map(|&index| items[index]).collect()
+}
+
+/// Parses keys with a space between each two.
+pub fn keys<K: FromStr>(text: &str) -> Vec<K> {
+    text.split(' ').map(|word| word.parse().ok().expect("a key")).collect()
+}
+
+/// The key with the lowest bits of `bits`.
+pub fn from_bits<K: Pod>(bits: u64) -> K {
+    let skipped = if cfg!(target_endian = "big") { size_of::<u64>() - size_of::<K>() } else { 0 };
+    bytemuck::pod_read_unaligned(&bits.to_ne_bytes()[skipped..][..size_of::<K>()])
+}
+
+pub fn pool(threads: usize) -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
 }
 
 /// A way to sort in place.

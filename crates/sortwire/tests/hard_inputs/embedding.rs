@@ -9,7 +9,9 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use sortwire::{Isa, Order, Sorter};
 
-use crate::common::{Method, Reference, argsorted, same_bits, sorted};
+use crate::common::case::Case;
+use crate::common::layout::Layout;
+use crate::common::{Method, Reference, argsorted, pick, same_bits, sorted};
 
 /// Enough for the parallel sorts to use several threads, from 16-bit keys up.
 const LONG: usize = 70_001;
@@ -61,13 +63,30 @@ impl<K: Reference> Embedding<K> {
     }
 }
 
-fn pick<T: Copy>(items: &[T], indices: &[usize]) -> Vec<T> {
-    indices.iter().map(|&index| items[index]).collect()
+/// Hands `check` cases in every shape whose lines are embeddings of `example`, and their length.
+/// Also merges the halves of an embedding.
+///
+/// A case compares with the reference, which the callers have held to the spelt-out answer.
+fn in_every_shape<K: Reference>(order: Order, example: &[K], check: impl Fn(&Case<K>, usize)) {
+    let wanted = |input: &Embedding<K>| input.keys.len() <= 260 || input.keys.len() == 1025;
+    let inputs: Vec<_> = Embedding::all(example).filter(wanted).map(|input| input.keys).collect();
+    let inputs: Vec<&[K]> = inputs.iter().map(Vec::as_slice).collect();
+    for lines in inputs.chunk_by(|a, b| a.len() == b.len()) {
+        let len = lines[0].len();
+        let count = (700 / len).clamp(lines.len(), 35);
+        let whole = Case::new(lines[len % lines.len()], &Layout::Whole, order, len as u64);
+        check(&whole, len);
+        whole.check_merge(len / 2);
+        for layout in Layout::batches(count, len) {
+            check(&Case::new(&layout.tile(count, lines), &layout, order, len as u64), len);
+        }
+    }
 }
 
 pub fn assert_sorts<K: Reference>(order: Order, example: &[K], before: &[K], after: &[K]) {
     for input in Embedding::all(example) {
         let expected = [before, &sorted(&input.other_keys(), order), after].concat();
+        assert!(same_bits(&sorted(&input.keys, order), &expected), "{}", input.describe());
         for isa in Isa::available() {
             for method in Method::SERIAL.iter().chain(Method::PARALLEL) {
                 let mut keys = input.keys.clone();
@@ -76,8 +95,14 @@ pub fn assert_sorts<K: Reference>(order: Order, example: &[K], before: &[K], aft
             }
         }
     }
+    in_every_shape(order, example, |case, len| {
+        case.check_sort();
+        case.check_select_nth(if after.is_empty() { before.len() - 1 } else { len - after.len() });
+        case.check_quantiles(&[0.0, 1.0], true);
+    });
 }
 
+/// Also sorts pairs, whose values must move as the indices say, and takes the top k.
 pub fn assert_argsorts<K: Reference>(
     order: Order,
     example: &[K],
@@ -87,6 +112,7 @@ pub fn assert_argsorts<K: Reference>(
     for input in Embedding::all(example) {
         let others = pick(&input.others, &argsorted(&input.other_keys(), order));
         let expected = [pick(&input.example, before), others, pick(&input.example, after)].concat();
+        assert!(argsorted(&input.keys, order) == expected, "{}", input.describe());
         for isa in Isa::available() {
             let sorter = Sorter::new().order(order).isa(isa);
             for sorter in [sorter, sorter.parallel()] {
@@ -94,4 +120,10 @@ pub fn assert_argsorts<K: Reference>(
             }
         }
     }
+    in_every_shape(order, example, |case, len| {
+        case.check_argsort();
+        case.check_pairs();
+        case.check_top_k(2);
+        case.check_top_k(len);
+    });
 }

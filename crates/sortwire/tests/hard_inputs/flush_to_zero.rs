@@ -9,6 +9,8 @@ use bytemuck::cast_slice_mut;
 use fastrand::Rng;
 use sortwire::{Isa, Sorter};
 
+use crate::common::case::{Case, Surroundings};
+use crate::common::layout::Layout;
 use crate::common::{Method, ORDERS, Reference, argsorted, same_bits, sorted, test_each_key};
 use crate::embedding::lengths;
 
@@ -71,3 +73,25 @@ fn subnormals_survive<K: Reference>() {
     }
 }
 test_each_key!(subnormals_survive: f16 bf16 f32 f64);
+
+struct Flushing;
+
+impl Surroundings for Flushing {
+    fn call<R>(&self, call: impl FnOnce() -> R) -> R {
+        while_flushing(call)
+    }
+}
+
+/// Quantiles are left out: they are arithmetic, which the mode is meant to change.
+fn subnormals_survive_in_every_shape<K: Reference>() {
+    let lengths = lengths().take_while(|&len| len < 1100);
+    for ((len, order), seed) in lengths.zip(ORDERS.into_iter().cycle()).zip(0..) {
+        let (rng, count) = (&mut Rng::with_seed(seed), (700 / len).clamp(2, 35));
+        let keys: Vec<K> = (0..count * len).map(|_| subnormal(rng)).collect();
+        for layout in Layout::batches(count, len).into_iter().chain([Layout::Whole]) {
+            Case::within(Flushing, &keys, &layout, order, seed).check_comparisons();
+        }
+        Case::within(Flushing, &keys, &Layout::Whole, order, seed).check_merge(len);
+    }
+}
+test_each_key!(subnormals_survive_in_every_shape: f16 bf16 f32 f64);
