@@ -204,7 +204,11 @@ impl<'a, K: Reference, S: Surroundings> Case<'a, K, S> {
                     call.name
                 );
             }
-            call.assert_same("bits of the first call", &out, first.get_or_insert(out.to_vec()));
+            call.assert_same(
+                "results, against the first call's,",
+                &out,
+                first.get_or_insert(out.to_vec()),
+            );
             if call.chosen {
                 let returned = self.run(&call, || match (qs, self.layout.apply(sorter)) {
                     ([0.5], None) => Ok(vec![sorter.median(&keys)]),
@@ -322,14 +326,19 @@ impl Call {
                 .zip(expected)
                 .take_while(|(a, b)| bytes_of(*a) == bytes_of(*b))
                 .count();
-            let [actual, expected] = [actual, expected].map(|all| &all[at..all.len().min(at + 8)]);
-            panic!("{}: {what} from {at} are {actual:?}, not {expected:?}", self.name);
+            // NaNs differ only in their bits.
+            let show = |item: &T| format!("{item:?} ({:#x})", bits(item));
+            let [actual, expected] = [actual, expected].map(|all| all.get(at).map(show));
+            panic!("{}: {what} at {at}: {actual:?}, not {expected:?}", self.name);
         }
     }
 }
 
+fn bits<T: Pod>(item: &T) -> u64 {
+    bytes_of(item).iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
+
 /// The same for the same bit patterns in any order, and much cheaper than sorting them.
 fn fingerprint<K: Pod>(keys: &[K]) -> u64 {
-    let bits = |key| bytes_of(key).iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
     keys.iter().fold(0, |sum, key| sum.wrapping_add(Rng::with_seed(bits(key)).u64(..)))
 }

@@ -12,7 +12,7 @@ fn whole_slices<K: Reference>() {
         check_all::<K>(&Layout::Whole, len, rng);
     }
 }
-test_each_key!(whole_slices);
+test_each_fixed_size_key!(whole_slices);
 
 /// Kernels take a vector's worth of lines at a time, and the rest in another way.
 fn line_counts() -> Vec<usize> {
@@ -26,7 +26,7 @@ fn rows_of_every_width<K: Reference>() {
         check_all::<K>(&Layout::Rows(width), count * width, rng);
     }
 }
-test_each_key!(rows_of_every_width);
+test_each_fixed_size_key!(rows_of_every_width);
 
 fn columns_of_every_height<K: Reference>() {
     let rng = &mut rng_for::<K>();
@@ -35,7 +35,7 @@ fn columns_of_every_height<K: Reference>() {
         check_all::<K>(&Layout::Columns(count), count * height, rng);
     }
 }
-test_each_key!(columns_of_every_height);
+test_each_fixed_size_key!(columns_of_every_height);
 
 fn every_count_of_short_lines<K: Reference>() {
     let rng = &mut rng_for::<K>();
@@ -88,7 +88,7 @@ fn every_axis_of_any_array<K: Reference>() {
         }
     }
 }
-test_each_key!(every_axis_of_any_array);
+test_each_fixed_size_key!(every_axis_of_any_array);
 
 /// A vector of lines, or a chunk, then spans several slabs.
 fn the_middle_axis_of_many_small_slabs<K: Reference>() {
@@ -116,6 +116,16 @@ fn dimensions_of_zero<K: Reference>() {
     }
 }
 test_each_key!(dimensions_of_zero: u8 i16 f32 u64);
+
+#[test]
+fn keys_of_the_size_of_a_pointer() {
+    let sorter = Sorter::new().rows(2);
+    let (signed, unsigned) = ([0, -1_isize, 4, 7], [usize::MAX, 0, 4, 7]);
+    assert_eq!(sorter.argsort(&signed).unwrap(), [1, 0, 0, 1]);
+    assert_eq!(sorter.argsort(&unsigned).unwrap(), [1, 0, 0, 1]);
+    assert_eq!(sorter.median(&signed).unwrap(), [-0.5, 5.5]);
+    assert_eq!(sorter.median(&unsigned).unwrap(), [usize::MAX as f64 / 2.0, 5.5]);
+}
 
 /// The reference lays results out by the same reading of the manual as the library. NumPy does not.
 #[test]

@@ -18,7 +18,7 @@ fn every_pair_of_short_lengths<K: Reference>() {
         check::<K>(Data::any(rng), lengths, rng);
     }
 }
-test_each_key!(every_pair_of_short_lengths);
+test_each_fixed_size_key!(every_pair_of_short_lengths);
 
 /// The kinds include the largest key, which padding resembles, and parts that do not overlap.
 fn every_kind_of_data_at_unequal_lengths<K: Reference>() {

@@ -48,7 +48,7 @@ fn any_list_of_quantiles<K: Reference>() {
         }
     }
 }
-test_each_key!(any_list_of_quantiles);
+test_each_fixed_size_key!(any_list_of_quantiles);
 
 /// Compares as text, in which NaN equals NaN.
 #[track_caller]

@@ -28,7 +28,7 @@ fn every_length_in_any_order<K: Reference>() {
         check_segments::<K>(lengths, rng);
     }
 }
-test_each_key!(every_length_in_any_order);
+test_each_fixed_size_key!(every_length_in_any_order);
 
 fn ragged<K: Reference>() {
     let rng = &mut rng_for::<K>();
@@ -40,7 +40,7 @@ fn ragged<K: Reference>() {
         }
     }
 }
-test_each_key!(ragged);
+test_each_fixed_size_key!(ragged);
 
 fn huge_ones_among_short_ones<K: Reference>() {
     let rng = &mut rng_for::<K>();
