@@ -9,6 +9,7 @@ mod key_type;
 pub mod memory;
 pub mod npy;
 mod output;
+mod same_file;
 mod stream;
 pub mod text;
 
@@ -16,3 +17,4 @@ pub use error::{Error, Result};
 pub use input::Input;
 pub use key_type::KeyType;
 pub use output::Output;
+pub use same_file::is_same_file;

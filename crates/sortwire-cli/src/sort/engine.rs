@@ -1,33 +1,90 @@
 //! The library's sorts, as the options choose them.
 
 use anyhow::{Result, ensure};
-use sortwire::{Key, Order, Sorter, oblivious};
+use sortwire::{Key, Order, Shape, Sorter, TopK, oblivious};
 use sortwire_io::memory;
+
+use super::lines::Lines;
 
 /// Sorts on the threads of the current pool.
 #[derive(Clone, Copy, Debug)]
 pub struct Engine {
     pub order: Order,
+    /// Only ever set for sorting the values of one whole list.
     pub oblivious: bool,
+    /// How many values of each line are wanted, if not all.
+    pub limit: Option<usize>,
+    /// Whether their indices are wanted in their place.
+    pub argsort: bool,
+}
+
+/// The result of [`Engine::run`], laid out like the keys but with each line cut to the limit.
+pub enum Sorted {
+    /// This many keys, at the front of the slice.
+    Keys(usize),
+    Indices(Vec<usize>),
 }
 
 impl Engine {
-    pub fn sort<K: Key>(self, keys: &mut [K]) {
+    /// Does what the options ask with keys that are their own values.
+    pub fn run<K: Key>(self, keys: &mut [K], lines: &Lines) -> Result<Sorted> {
+        Ok(match (self.limit, self.argsort) {
+            (None, false) => {
+                self.sort(keys, lines)?;
+                Sorted::Keys(keys.len())
+            }
+            (None, true) => Sorted::Indices(self.argsort(keys, lines)?),
+            (Some(k), false) => {
+                let values = self.top_k(keys, lines, k)?.values;
+                keys[..values.len()].copy_from_slice(&values);
+                Sorted::Keys(values.len())
+            }
+            (Some(k), true) => Sorted::Indices(self.top_k(keys, lines, k)?.indices),
+        })
+    }
+
+    pub fn sort<K: Key>(self, keys: &mut [K], lines: &Lines) -> Result<()> {
         if self.oblivious {
             oblivious::Sorter::new().order(self.order).parallel().sort(keys);
         } else {
-            Sorter::new().order(self.order).parallel().sort(keys);
+            ensure_room(lines, 0, size_of::<K>())?;
+            self.sorter(lines).sort(keys)?;
         }
+        Ok(())
     }
 
-    /// The indices that sort `keys`, with ties in input order.
-    pub fn argsort(self, keys: &[f64]) -> Result<Vec<usize>> {
-        // The network needs the indices beside its words. Otherwise the words become the indices.
-        memory::ensure(keys.len() as u64, size_of::<u64>() * if self.oblivious { 2 } else { 1 })?;
-        if self.oblivious {
-            self.argsort_by_network(keys)
-        } else {
-            Ok(Sorter::new().order(self.order).parallel().argsort(keys))
+    /// The first `k` of each line, with ties in input order.
+    pub fn top_k<K: Key>(self, keys: &[K], lines: &Lines, k: usize) -> Result<TopK<K>> {
+        let size = size_of::<K>() + size_of::<usize>();
+        // The library argsorts a few candidates for each value that it returns.
+        let candidates = lines_in_flight(lines) * lines.longest().min(k.saturating_mul(4));
+        let bytes = lines.count() * k * size + candidates * (size + size_of::<usize>());
+        ensure_room(lines, bytes, size_of::<K>())?;
+        Ok(self.sorter(lines).top_k(keys, k)?)
+    }
+
+    /// The indices that sort each line, with ties in input order.
+    fn argsort<K: Key>(self, keys: &[K], lines: &Lines) -> Result<Vec<usize>> {
+        let size = size_of::<usize>();
+        ensure_room(lines, keys.len() * size, size_of::<K>() + size)?;
+        Ok(self.sorter(lines).argsort(keys)?)
+    }
+
+    /// As [`Self::argsort`], for the keys of a text, which the pure network can order too.
+    pub fn argsort_floats(self, keys: &[f64], lines: &Lines) -> Result<Vec<usize>> {
+        if !self.oblivious {
+            return self.argsort(keys, lines);
+        }
+        // The network needs the indices beside its words.
+        memory::ensure(keys.len() as u64, 2 * size_of::<u64>())?;
+        self.argsort_by_network(keys)
+    }
+
+    fn sorter<'a>(self, lines: &'a Lines) -> Sorter<Shape<'a>> {
+        let sorter = Sorter::new().order(self.order).parallel();
+        match lines {
+            Lines::Even(dims) => sorter.axis(dims, 1),
+            Lines::Ragged(offsets) => sorter.segments(offsets),
         }
     }
 
@@ -57,4 +114,16 @@ impl Engine {
             _ => key.to_bits() | SIGN,
         }
     }
+}
+
+/// Checks that there is room for `bytes`, and for the copies that the library makes of lines whose
+/// keys lie apart, at `copy_size` bytes a key.
+fn ensure_room(lines: &Lines, bytes: usize, copy_size: usize) -> sortwire_io::Result<()> {
+    let copied = if lines.stride() > 1 { lines_in_flight(lines) * lines.longest() } else { 0 };
+    memory::ensure(bytes as u64 + copied as u64 * copy_size as u64, 1)
+}
+
+/// Lines long enough for their memory to matter are taken one to a thread.
+fn lines_in_flight(lines: &Lines) -> usize {
+    lines.count().min(rayon::current_num_threads())
 }

@@ -4,7 +4,9 @@ mod args;
 mod binary;
 mod engine;
 mod format;
+mod lines;
 mod text;
+mod transpose;
 
 use std::io::{self, IsTerminal, Write};
 
@@ -17,6 +19,7 @@ pub use args::Args;
 use format::Format;
 
 pub fn run(args: &Args) -> Result<()> {
+    args.check()?;
     // The output comes first, so that a bad path is reported before a long sort and not after.
     let output = Output::create(args.output()).with_context(|| cannot_write(args))?;
     let mut progress = Progress::start("reading");

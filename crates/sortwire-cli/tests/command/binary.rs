@@ -2,35 +2,11 @@
 
 use std::fs;
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::Pod;
 use half::{bf16, f16};
 
+use crate::npy::{bytes, npy, npy_with};
 use crate::run::{sort, sort_in};
-
-/// A file laid out as `numpy.save` does it.
-fn npy_with(version: u8, dictionary: &str, data: &[u8]) -> Vec<u8> {
-    let len_bytes = if version == 1 { 2 } else { 4 };
-    let len = (8 + len_bytes + dictionary.len() + 1).next_multiple_of(64) - 8 - len_bytes;
-    let header = format!("{dictionary:0$}\n", len - 1);
-    [b"\x93NUMPY", &[version, 0][..], &len.to_le_bytes()[..len_bytes], header.as_bytes(), data]
-        .concat()
-}
-
-fn npy(descr: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    npy_with(
-        1,
-        &format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape}, }}"),
-        data,
-    )
-}
-
-fn bytes<K: Pod>(keys: &[K], big_endian: bool) -> Vec<u8> {
-    let mut bytes = cast_slice(keys).to_vec();
-    if big_endian != cfg!(target_endian = "big") {
-        bytes.chunks_mut(size_of::<K>()).for_each(<[u8]>::reverse);
-    }
-    bytes
-}
 
 /// Checks one key type in every format, given four keys in ascending order.
 #[track_caller]
@@ -114,10 +90,10 @@ fn empty_arrays_and_scalars_are_sorted_already() {
 }
 
 #[test]
-fn several_dimensions_need_flat() {
+fn several_dimensions_need_an_option() {
     let dictionary = "{'descr': '|u1', 'fortran_order': True, 'shape': (2, 3), }";
     let file = npy_with(1, dictionary, &[6, 2, 4, 1, 5, 3]);
-    sort("", &file).refuses(&["[2, 3]", "--flat"]);
+    sort("", &file).refuses(&["[2, 3]", "--axis -1", "--flat"]);
     assert_eq!(sort("--flat", &file).bytes(), npy("|u1", "(6,)", &[1, 2, 3, 4, 5, 6]));
 }
 

@@ -43,6 +43,21 @@ fn a_failure_changes_nothing() {
 }
 
 #[test]
+fn only_a_result_with_every_value_may_replace_the_input() {
+    let folder = folder_with("3 1\n2 0\n");
+    for option in ["--argsort", "--top 1", "--bottom 1"] {
+        let outcome = sort_in(&folder, &format!("a.txt --axis 0 {option} -o ./a.txt"));
+        outcome.refuses(&["./a.txt is the input", option.split(' ').next().unwrap()]);
+    }
+    assert_eq!(read(&folder, "a.txt"), "3 1\n2 0\n");
+    sort_in(&folder, "a.txt --axis 1 -o a.txt").quietly_gives("");
+    assert_eq!(read(&folder, "a.txt"), "1 3\n0 2\n");
+    fs::write(folder.path().join("b.txt"), "old").unwrap();
+    sort_in(&folder, "a.txt --axis 1 --top 1 -o b.txt").quietly_gives("");
+    assert_eq!(read(&folder, "b.txt"), "3\n2\n");
+}
+
+#[test]
 fn a_dash_is_a_standard_stream() {
     sort("- -o -", "2\n1\n").quietly_gives("1\n2\n");
 }
@@ -84,6 +99,15 @@ mod unix {
         assert!(path("link").is_symlink() && path("dangling").is_symlink());
         assert_eq!([read(&folder, "a.txt"), read(&folder, "new.txt")], ["1\n2\n"; 2]);
         assert_eq!(fs::metadata(path("a.txt")).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn the_input_is_known_through_a_link_or_a_redirection() {
+        let folder = folder_with("2\n1\n");
+        symlink("a.txt", folder.path().join("link")).unwrap();
+        sort_in(&folder, "a.txt --top 1 -o link").refuses(&["link is the input"]);
+        shell(&folder, r#""$0" sort --argsort -o a.txt < a.txt"#).refuses(&["a.txt is the input"]);
+        assert_eq!(read(&folder, "a.txt"), "2\n1\n");
     }
 
     #[test]
@@ -134,5 +158,18 @@ mod unix {
         fs::write(folder.path().join("a.txt"), ".5\n".repeat(15_000_000)).unwrap();
         let script = r#"ulimit -v 300000; "$0" sort a.txt --threads 1"#;
         shell(&folder, script).refuses(&["a.txt", "too large"]);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn indices_and_rows_too_large_for_memory_are_refused() {
+        let folder = folder_with("1\n".repeat(20_000_000));
+        fs::File::create(folder.path().join("a.bin")).unwrap().set_len(50 << 20).unwrap();
+        for options in
+            ["a.bin --type u8 --argsort", "a.bin --type u8 --top 50000000", "a.txt --axis 1"]
+        {
+            let script = format!(r#"ulimit -v 300000; "$0" sort {options} --threads 1"#);
+            shell(&folder, &script).refuses(&["too large"]);
+        }
     }
 }

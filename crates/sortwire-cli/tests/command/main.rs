@@ -1,9 +1,13 @@
 //! Runs the `sortwire` binary as a user would.
 
+mod arrays;
 mod binary;
 mod files;
 mod large;
 mod lists;
+mod matrices;
+mod npy;
+mod ranks;
 mod reports;
 mod run;
 mod tables;

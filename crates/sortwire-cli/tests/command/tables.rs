@@ -2,7 +2,7 @@
 
 use crate::run::{example, feed, sort, sort_command};
 
-const DELIMITERS: [&str; 7] = [",", ", ", ";", "\t", "|", " ", "   "];
+pub const DELIMITERS: [&str; 7] = [",", ", ", ";", "\t", "|", " ", "   "];
 
 #[test]
 fn the_example_sorts() {
@@ -14,7 +14,7 @@ fn the_example_sorts() {
 
 #[test]
 fn a_table_needs_an_option() {
-    let advice = ["table", "--by", "--flat", "--decimal-comma"];
+    let advice = ["table", "--by", "--axis", "--flat", "--decimal-comma"];
     for delimiter in DELIMITERS {
         sort("", "3 1 2\n6 5 4\n".replace(' ', delimiter)).refuses(&advice);
         sort("", "name age\nann 30\nbob 4\n".replace(' ', delimiter)).refuses(&advice);

@@ -21,7 +21,8 @@ pub enum Error {
     NotANumber { at: Position, value: String, advice: &'static str },
     #[error(
         "{at}: the comma in {value:?} is ambiguous; use --decimal-comma if it is a decimal mark, \
-         use --by COLUMN or --flat if it separates values, or remove it if it groups thousands"
+         use --by COLUMN, --axis N or --flat if it separates values, or remove it if it groups \
+         thousands"
     )]
     AmbiguousComma { at: Position, value: String },
     #[error(
@@ -33,8 +34,8 @@ pub enum Error {
     OpenQuote { at: Position },
     #[error(
         "this is a table: line {line} has {columns} columns, separated by {delimiter}; use \
-         --by COLUMN to sort its records or --flat to sort all its numbers (and --decimal-comma \
-         if 1,5 means one and a half)"
+         --by COLUMN to sort its records, --axis 1 to sort each row, --axis 0 to sort each \
+         column or --flat to sort all its numbers (and --decimal-comma if 1,5 means one and a half)"
     )]
     Table { line: usize, columns: usize, delimiter: &'static str },
     #[error("there is no column {wanted:?}; {known}")]
@@ -68,8 +69,8 @@ impl Error {
             }
             _ if number::is_number_somewhere(cell) => "; remove the marks that group thousands",
             _ if is_list() => {
-                "; several numbers on a line need one kind of delimiter, and --by COLUMN or --flat \
-                 (and --decimal-comma if 1,5 means one and a half)"
+                "; several numbers on a line need one kind of delimiter, and --by COLUMN, \
+                 --axis N or --flat (and --decimal-comma if 1,5 means one and a half)"
             }
             _ => "",
         };

@@ -1,4 +1,4 @@
-//! The fast path: a list of plain integers, read as bare keys.
+//! The fast path: a list or a matrix of plain integers, read as bare keys.
 //!
 //! A plain integer has no plus sign, leading zero, quotes or padding, and is not `-0`. Printing its
 //! value gives back what was typed, so nothing else has to be carried through the sort.
@@ -6,13 +6,15 @@
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::cells::Delimiter;
+use super::cells::{Delimiter, is_line_end};
 use super::layout::Unit;
+use super::pieces::Piece;
+use super::rows::{RowEnds, Rows};
 use super::{Document, pieces};
 use crate::Result;
 use crate::memory::Buffer;
 
-/// The values of a list, in the first of these types that holds them all.
+/// The values of a text, in the first of these types that holds them all.
 #[derive(Debug)]
 #[expect(missing_docs, reason = "each is named for its type")]
 pub enum Integers {
@@ -30,16 +32,16 @@ enum Misfit {
 
 impl Document<'_> {
     /// Reads the values, if the items are all plain integers of up to 64 bits.
-    pub fn integers(&self) -> Result<Option<Integers>> {
+    pub fn integers(&self) -> Result<Option<(Integers, Rows)>> {
         if matches!(self.layout.unit, Unit::Record { column: 1.., .. }) {
             return Ok(None);
         }
         // A type that is too narrow nearly always fails within the first few values.
         let attempts: [&dyn Fn() -> Result<_>; 4] = [
-            &|| Ok(self.integers_as()?.map(Integers::I32)),
-            &|| Ok(self.integers_as()?.map(Integers::U32)),
-            &|| Ok(self.integers_as()?.map(Integers::I64)),
-            &|| Ok(self.integers_as()?.map(Integers::U64)),
+            &|| self.integers_as(Integers::I32),
+            &|| self.integers_as(Integers::U32),
+            &|| self.integers_as(Integers::I64),
+            &|| self.integers_as(Integers::U64),
         ];
         for attempt in attempts {
             match attempt()? {
@@ -51,20 +53,30 @@ impl Document<'_> {
         Ok(None)
     }
 
-    fn integers_as<K>(&self) -> Result<std::result::Result<Buffer<K>, Misfit>>
-    where
-        K: Pod + Send + TryFrom<i128>,
-    {
+    fn integers_as<K: Pod + Send + TryFrom<i128>>(
+        &self,
+        wrap: fn(Buffer<K>) -> Integers,
+    ) -> Result<std::result::Result<(Integers, Rows), Misfit>> {
+        pieces::ensure_room(&self.pieces, size_of::<K>())?;
         let mut keys = Buffer::zeroed(pieces::capacity(&self.pieces))?;
         let roles = roles(self.layout.item_delimiter());
-        let counts: std::result::Result<Vec<usize>, Misfit> = (self.pieces.par_iter())
-            .zip(pieces::shares(&self.pieces, &mut keys))
-            .map(|(piece, keys)| read_piece(&self.text[piece.range.clone()], &roles, keys))
-            .collect();
-        Ok(counts.map(|counts| {
+        let read = |(piece, keys): (&Piece, &mut [K])| {
+            let (text, mut ends) = (&self.text[piece.range.clone()], RowEnds::default());
+            if self.layout.unit != Unit::Matrix {
+                return Ok((read_piece(text, &roles, keys, drop)?, ends));
+            }
+            let count = read_piece(text, &roles, keys, |count| ends.push(count))?;
+            // A slot left over may be that of an empty cell, which no integer can stand for.
+            if count < piece.capacity { Err(Misfit::NotPlain) } else { Ok((count, ends)) }
+        };
+        let shares = pieces::shares(&self.pieces, &mut keys);
+        let tallies: std::result::Result<Vec<_>, Misfit> =
+            self.pieces.par_iter().zip(shares).map(read).collect();
+        Ok(tallies.map(|tallies| {
+            let counts = tallies.iter().map(|&(count, _)| count);
             let len = pieces::close_gaps(&self.pieces, &mut keys, counts);
             keys.truncate(len);
-            keys
+            (wrap(keys), Rows::join(tallies.iter().map(|(_, ends)| ends)))
         }))
     }
 }
@@ -91,15 +103,20 @@ fn roles(delimiter: Delimiter) -> [Role; 256] {
     roles
 }
 
-/// Fills `keys` from the front, and returns how many there were.
+/// Fills `keys` from the front, and returns how many there were. `end_line` is told the count so
+/// far at the end of each line.
 fn read_piece<K: TryFrom<i128>>(
     text: &[u8],
     roles: &[Role; 256],
     keys: &mut [K],
+    mut end_line: impl FnMut(usize),
 ) -> std::result::Result<usize, Misfit> {
     let (mut at, mut count) = (0, 0);
     while let Some(&first) = text.get(at) {
         if roles[usize::from(first)] != Role::Nothing {
+            if is_line_end(first) {
+                end_line(count);
+            }
             at += 1;
             continue;
         }
@@ -115,8 +132,12 @@ fn read_piece<K: TryFrom<i128>>(
         let value = (i128::from(magnitude) ^ sign) - sign;
         keys[count] = K::try_from(value).map_err(|_| Misfit::OutOfRange)?;
         count += 1;
+        if digits.get(len).copied().is_some_and(is_line_end) {
+            end_line(count);
+        }
         at += usize::from(negative) + len + 1;
     }
+    end_line(count);
     Ok(count)
 }
 

@@ -1,6 +1,6 @@
 //! The general path: a key for each item, and the place where the item was typed.
 
-use std::ops::Range;
+use std::ops::{BitXor, Range};
 
 use rayon::prelude::*;
 
@@ -8,9 +8,10 @@ use super::cells::{Delimiter, Scanner};
 use super::error::{Error, Position};
 use super::layout::{Unit, Width};
 use super::number::{self, Parser};
+use super::rows::{RowEnds, Rows};
 use super::{Document, Exact, pieces};
 use crate::Result;
-use crate::memory::{self, Buffer};
+use crate::memory::Buffer;
 
 /// The start and end of an item in the text.
 pub type Span = [usize; 2];
@@ -22,17 +23,17 @@ pub struct Items {
     pub keys: Buffer<f64>,
     /// The item that goes with each key.
     pub spans: Buffer<Span>,
-    /// The records that have no key, because their cell is empty.
-    pub keyless: Vec<Span>,
+    /// How many items have an empty cell. Their key is NaN.
+    pub empty: usize,
     /// Whether equal keys may stand for different numbers.
     pub rounded: bool,
 }
 
 impl Document<'_> {
     /// Reads every item, or reports the first bad one.
-    pub fn items(&self) -> Result<Items> {
+    pub fn items(&self) -> Result<(Items, Rows)> {
         let capacity = pieces::capacity(&self.pieces);
-        memory::ensure(capacity, size_of::<(f64, Span)>())?;
+        pieces::ensure_room(&self.pieces, size_of::<(f64, Span)>())?;
         let (mut keys, mut spans) = (Buffer::zeroed(capacity)?, Buffer::zeroed(capacity)?);
         let tallies: Vec<_> = (self.pieces.par_iter())
             .zip(pieces::shares(&self.pieces, &mut keys))
@@ -53,8 +54,22 @@ impl Document<'_> {
         keys.truncate(len);
         spans.truncate(len);
         let rounded = tallies.iter().any(|tally| tally.rounded);
-        let keyless = tallies.into_iter().flat_map(|tally| tally.keyless).collect();
-        Ok(Items { keys, spans, keyless, rounded })
+        let empty = tallies.iter().map(|tally| tally.empty).sum();
+        let rows = Rows::join(tallies.iter().map(|tally| &tally.row_ends));
+        Ok((Items { keys, spans, empty, rounded }, rows))
+    }
+
+    /// Finds the items at `indices`, and brings their text into the cache to be read.
+    ///
+    /// Finding an item misses the cache, and so does reading it. Each is done in a short loop of
+    /// its own, so that many misses are in flight at once.
+    pub fn fetch(&self, items: &Items, indices: &[usize]) -> Vec<Span> {
+        let spans = &*items.spans;
+        let items: Vec<Span> = indices.iter().map(|&index| spans[index]).collect();
+        let filled = items.iter().filter(|[start, end]| start < end);
+        let ends = filled.map(|&[start, end]| self.text[start] ^ self.text[end - 1]);
+        std::hint::black_box(ends.fold(0, BitXor::bitxor));
+        items
     }
 
     /// The cell that gave an item its key.
@@ -67,7 +82,12 @@ impl Document<'_> {
         &self.text[key]
     }
 
-    /// The number of an item that has a key, unrounded.
+    /// Whether an item's key is NaN because its cell is empty.
+    pub fn is_empty(&self, item: Span) -> bool {
+        number::unwrap(self.key_cell(item)).is_empty()
+    }
+
+    /// The number of an item whose cell is not empty, unrounded.
     pub fn exact(&self, item: Span) -> Exact {
         let mut parser = Parser::new(self.mark);
         Exact::parse(parser.respell(self.key_cell(item)).expect("the cell has been parsed before"))
@@ -123,8 +143,9 @@ enum Fault {
 #[derive(Default)]
 struct Tally {
     count: usize,
-    keyless: Vec<Span>,
+    empty: usize,
     rounded: bool,
+    row_ends: RowEnds,
 }
 
 /// Reads one piece into its share of the buffers.
@@ -141,7 +162,7 @@ impl Reader<'_> {
         let Document { text, layout, .. } = self.document;
         let scanner = Scanner::new(text, piece, layout.delimiter);
         match layout.unit {
-            Unit::Cell => self.read_cells(scanner)?,
+            Unit::Cell | Unit::Matrix => self.read_cells(scanner)?,
             Unit::Record { column, width } => self.read_records(scanner, column, width)?,
         }
         Ok(self.tally)
@@ -149,13 +170,19 @@ impl Reader<'_> {
 
     fn read_cells(&mut self, mut scanner: Scanner) -> std::result::Result<(), Fault> {
         let mut fault = None;
-        let mut visit = |cell: Range<usize>| {
-            if fault.is_none() {
-                fault = self.push(cell.clone(), cell).err();
+        loop {
+            let record = scanner.next_record(|cell| {
+                if fault.is_none() {
+                    fault = self.push(cell.clone(), cell).err();
+                }
+            });
+            if record.is_none() || fault.is_some() {
+                return fault.map_or(Ok(()), Err);
             }
-        };
-        while scanner.next_record(&mut visit).is_some() {}
-        fault.map_or(Ok(()), Err)
+            if self.document.layout.unit == Unit::Matrix {
+                self.tally.row_ends.push(self.tally.count);
+            }
+        }
     }
 
     fn read_records(
@@ -187,9 +214,7 @@ impl Reader<'_> {
                     Width::Header(usual),
                 ));
             }
-            if !self.push(record.key, record.range.clone())? {
-                self.tally.keyless.push([record.range.start, record.range.end]);
-            }
+            self.push(record.key, record.range)?;
         }
         Ok(())
     }
@@ -200,21 +225,23 @@ impl Reader<'_> {
         number::has_comma_between_digits(&self.document.text[record.range.start..end])
     }
 
-    /// Adds an item with the number in `cell`. Returns false, and adds nothing, if that is empty.
+    /// Adds an item with the number in `cell`.
     #[inline]
-    fn push(&mut self, cell: Range<usize>, item: Range<usize>) -> std::result::Result<bool, Fault> {
+    fn push(&mut self, cell: Range<usize>, item: Range<usize>) -> std::result::Result<(), Fault> {
         let bytes = &self.document.text[cell.clone()];
-        let Some(key) = self.parser.parse(bytes) else {
-            return if number::unwrap(bytes).is_empty() {
-                Ok(false)
-            } else {
-                Err(Fault::Value(cell))
-            };
+        let key = match self.parser.parse(bytes) {
+            Some(key) => key,
+            None if !number::unwrap(bytes).is_empty() => return Err(Fault::Value(cell)),
+            None if self.document.skips_empty_cells() => return Ok(()),
+            None => {
+                self.tally.empty += 1;
+                f64::NAN
+            }
         };
         self.keys[self.tally.count] = key;
         self.spans[self.tally.count] = [item.start, item.end];
         self.tally.count += 1;
         self.tally.rounded |= number::may_be_rounded(bytes, key);
-        Ok(true)
+        Ok(())
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Layout {
     pub usual_cells: Option<usize>,
     /// What is written between two items.
     pub separator: Vec<u8>,
-    /// What is written after the last.
+    /// What is written after the last, and after the last of a row.
     pub newline: &'static [u8],
     pub notes: Vec<Note>,
 }
@@ -31,6 +31,8 @@ pub(super) struct Layout {
 pub(super) enum Unit {
     /// Every cell that is not empty.
     Cell,
+    /// Every cell, row by row.
+    Matrix,
     /// Records, by their cell in one column.
     Record { column: usize, width: Width },
 }
@@ -54,6 +56,8 @@ pub enum Note {
         lines: usize,
         /// The start of the last, which is the likeliest to be a mistyped value.
         last: String,
+        /// Whether they are part of the result.
+        kept: bool,
     },
     /// Commas were taken for delimiters, though each could be part of a number.
     CommasSeparate,
@@ -62,8 +66,16 @@ pub enum Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Header { lines: 1, last } => write!(f, "kept {last:?} on top as a header"),
-            Self::Header { lines, last } => {
+            Self::Header { lines: 1, last, kept: true } => {
+                write!(f, "kept {last:?} on top as a header")
+            }
+            Self::Header { lines: 1, last, kept: false } => {
+                write!(f, "left out {last:?} as a header")
+            }
+            Self::Header { lines, last, kept: false } => {
+                write!(f, "left out {lines} lines as a header, the last of them {last:?}")
+            }
+            Self::Header { lines, last, kept: true } => {
                 write!(f, "kept {lines} lines on top as a header, the last of them {last:?}")
             }
             Self::CommasSeparate => f.write_str(
@@ -86,6 +98,7 @@ impl Layout {
             _ if rows.is_empty() => (0, Unit::Cell),
             Selection::List => sample.list()?,
             Selection::Flat => (sample.first_values(), Unit::Cell),
+            Selection::Matrix => (sample.matrix(), Unit::Matrix),
             Selection::Column(wanted) => sample.table(wanted)?,
         };
 
@@ -102,13 +115,21 @@ impl Layout {
             ending => ending,
         };
         let separator = match values.first() {
+            _ if unit == Unit::Matrix => {
+                // Where the sample is one column, a row further down may still be wider.
+                let bare = match &delimiter {
+                    Delimiter::Byte(byte) => std::slice::from_ref(byte),
+                    _ => b" ",
+                };
+                values.iter().find_map(|row| sample.gap(row)).or(Some(bare))
+            }
             Some(row) if unit == Unit::Cell && sample.is_last_line(row) => sample.gap(row),
             _ => None,
         };
 
         let mut notes = Vec::new();
         if let Some(last) = header.last() {
-            notes.push(Note::Header { lines: header.len(), last: excerpt(last.line) });
+            notes.push(Note::Header { lines: header.len(), last: excerpt(last.line), kept: true });
         }
         let mut usual_cells = None;
         if delimiter == Delimiter::COMMA {
@@ -124,7 +145,10 @@ impl Layout {
 
     /// What separates items within a line.
     pub fn item_delimiter(&self) -> Delimiter {
-        if self.unit == Unit::Cell { self.delimiter } else { Delimiter::None }
+        match self.unit {
+            Unit::Cell | Unit::Matrix => self.delimiter,
+            Unit::Record { .. } => Delimiter::None,
+        }
     }
 }
 
@@ -192,6 +216,20 @@ impl<'a> Sample<'a> {
             return Err(Error::AmbiguousComma { at, value: excerpt(wide.line) });
         }
         Ok((first, Unit::Cell))
+    }
+
+    /// Rows of numbers, of which the first may be missing.
+    fn matrix(&self) -> usize {
+        let first = self.first_values();
+        if self.rows[first].counts_columns() && first == 0 {
+            return 1;
+        }
+        let with_missing = self.with_missing_values(first, 0);
+        // A spreadsheet pads a title, and the empty rows that set it off, with delimiters.
+        let has_title = self.rows[..with_missing].last().is_some_and(|it| it.width() == 1)
+            && self.rows[first].width() > 1;
+        let spacing = self.rows[with_missing..first].iter().take_while(|it| it.width() == 0);
+        with_missing + if has_title { spacing.count() } else { 0 }
     }
 
     /// Records by one column. A number is an index, unless the table has too few columns for that.

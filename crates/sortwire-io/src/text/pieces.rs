@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::cells::Delimiter;
 use super::error::{Error, Position};
-use super::layout::Layout;
+use super::layout::{Layout, Unit};
+use crate::memory;
 
 /// Small enough to stay in cache, and to share the work evenly.
 const PIECE_BYTES: usize = 256 << 10;
@@ -19,6 +21,21 @@ pub(super) struct Piece {
     pub range: Range<usize>,
     /// It holds no more items than this.
     pub capacity: usize,
+    /// Nor more rows of a matrix than this.
+    rows: usize,
+}
+
+impl Piece {
+    fn new(text: &[u8], range: Range<usize>, layout: &Layout) -> Self {
+        let bytes = &text[range.clone()];
+        let is_matrix = layout.unit == Unit::Matrix;
+        let rows = if is_matrix { count_runs(bytes, Delimiter::None.stops()) } else { 0 };
+        let capacity = match layout.item_delimiter() {
+            Delimiter::Byte(byte) if is_matrix => rows + memchr::memchr_iter(byte, bytes).count(),
+            delimiter => count_runs(bytes, delimiter.stops()),
+        };
+        Self { range, capacity, rows }
+    }
 }
 
 pub(super) fn cut(text: &[u8], layout: &Layout) -> Result<Vec<Piece>, Error> {
@@ -29,15 +46,14 @@ pub(super) fn cut(text: &[u8], layout: &Layout) -> Result<Vec<Piece>, Error> {
         ranges.push(start..end);
         start = end;
     }
-    let stops = layout.item_delimiter().stops();
-    let piece =
-        |range: Range<usize>| Piece { capacity: count_runs(&text[range.clone()], stops), range };
-    Ok(ranges.into_par_iter().map(piece).collect())
+    Ok(ranges.into_par_iter().map(|range| Piece::new(text, range, layout)).collect())
 }
 
 /// The first boundary between items that is far enough from `start`, and outside quotes.
 fn end_of_piece(text: &[u8], start: usize, layout: &Layout) -> Result<usize, Error> {
-    let (between_items, between_cells) = (layout.item_delimiter(), layout.delimiter);
+    let between_cells = layout.delimiter;
+    // A row of a matrix is not cut, as each half would seem to be a row.
+    let between_items = if layout.unit == Unit::Cell { between_cells } else { Delimiter::None };
     let mut end = between_items.next_stop(text, text.len().min(start + PIECE_BYTES));
     let mut at = start;
     while let Some(distance) = memchr::memchr(b'"', &text[at..end]) {
@@ -70,6 +86,14 @@ fn count_runs(bytes: &[u8], stops: [u8; 4]) -> usize {
 
 pub(super) fn capacity(pieces: &[Piece]) -> u64 {
     pieces.iter().map(|piece| piece.capacity as u64).sum()
+}
+
+/// Checks that there is room for `item_size` bytes an item, and for the ends of the rows.
+pub(super) fn ensure_room(pieces: &[Piece], item_size: usize) -> crate::Result<()> {
+    // A row's end is noted in a vector that may have doubled, and then copied to the joined list.
+    const ROW_SIZE: usize = 3 * size_of::<usize>();
+    let bytes = |it: &Piece| it.capacity as u64 * item_size as u64 + (it.rows * ROW_SIZE) as u64;
+    memory::ensure(pieces.iter().map(bytes).sum(), 1)
 }
 
 /// Divides `slots` among the pieces, by their capacities.

@@ -1,11 +1,11 @@
 //! Writes a document back, with its items in a new order.
 
 use std::io::{self, Write};
-use std::ops::{BitXor, Range};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Document, Items, Span};
+use super::{Document, Items, pieces};
 
 /// About how much text one thread prepares at a time. It should still be in cache when written.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -26,53 +26,119 @@ static FOUR_DIGITS: [[u8; 4]; 10_000] = {
     table
 };
 
-impl Document<'_> {
-    /// Writes the header, and then `keys` in place of the values.
-    pub fn write_integers<K>(&self, keys: &[K], output: &mut (impl Write + Send)) -> io::Result<()>
-    where
-        K: Copy + Sync + Into<i128>,
-    {
-        self.write(keys.len(), output, |range, block| {
-            print_integers(&keys[range], &self.layout.separator, block);
+/// Which items of a result end a row.
+#[derive(Clone, Copy, Debug)]
+pub enum Breaks<'a> {
+    /// The rows all have this many items. A list is one row, whose separator may be a line ending.
+    Every(usize),
+    /// Row `i` holds the items `offsets[i]..offsets[i + 1]`, and is not empty.
+    At(&'a [usize]),
+}
+
+impl Breaks<'_> {
+    /// The ends of the row that holds `item` and of those after it.
+    fn ends_from(self, item: usize) -> impl Iterator<Item = usize> {
+        let first = match self {
+            Self::Every(width) => item / width + 1,
+            Self::At(offsets) => offsets.partition_point(|&offset| offset <= item),
+        };
+        (first..).map(move |row| match self {
+            Self::Every(width) => row * width,
+            Self::At(offsets) => offsets[row],
         })
     }
+}
 
-    /// Writes the header, the items at the indices in `order`, and then those without a key.
+impl Document<'_> {
+    /// Writes the header, and then `keys` in place of the values.
+    pub fn write_integers<K: Copy + Sync + Into<i128>>(
+        &self,
+        keys: &[K],
+        breaks: Breaks,
+        output: &mut (impl Write + Send),
+    ) -> io::Result<()> {
+        self.write_numbers(keys, K::into, breaks, output)
+    }
+
+    /// Writes the header, and then `indices` in place of the values.
+    pub fn write_indices(
+        &self,
+        indices: &[usize],
+        breaks: Breaks,
+        output: &mut (impl Write + Send),
+    ) -> io::Result<()> {
+        self.write_numbers(indices, |index| index as i128, breaks, output)
+    }
+
+    /// Writes the header, and then the items at the indices in `order`.
     pub fn write_items(
         &self,
         items: &Items,
         order: &[usize],
+        breaks: Breaks,
         output: &mut (impl Write + Send),
     ) -> io::Result<()> {
-        let spans = &*items.spans;
-        self.write(order.len() + items.keyless.len(), output, |range, block| {
-            // Finding an item misses the cache, and so does reading it. Each is done in a short
-            // loop of its own before the copying, so that many misses are in flight at once.
-            let look_up = |at: usize| match order.get(at) {
-                Some(&index) => spans[index],
-                None => items.keyless[at - order.len()],
-            };
-            let spans: Vec<Span> = range.map(look_up).collect();
-            let ends = spans.iter().map(|&[start, end]| self.text[start] ^ self.text[end - 1]);
-            std::hint::black_box(ends.fold(0, BitXor::bitxor));
-            for [start, end] in spans {
-                block.extend_from_slice(&self.text[start..end]);
-                block.extend_from_slice(&self.layout.separator);
-            }
+        self.write(order.len(), output, |range, block| {
+            let (first, spans) = (range.start, self.fetch(items, &order[range.clone()]));
+            self.print_rows(range, breaks, block, |run, block| {
+                for &[start, end] in &spans[run.start - first..run.end - first] {
+                    block.extend_from_slice(&self.text[start..end]);
+                    block.extend_from_slice(&self.layout.separator);
+                }
+            });
         })
     }
 
-    /// Has `print` append runs of items to blocks, each item followed by the separator. One batch
-    /// of blocks is printed, on all threads, while the one before it is written.
+    fn write_numbers<T: Copy + Sync>(
+        &self,
+        numbers: &[T],
+        widen: impl Fn(T) -> i128 + Sync,
+        breaks: Breaks,
+        output: &mut (impl Write + Send),
+    ) -> io::Result<()> {
+        self.write(numbers.len(), output, |range, block| {
+            self.print_rows(range, breaks, block, |run, block| {
+                let values = numbers[run].iter().map(|&number| widen(number));
+                print_integers(values, &self.layout.separator, block);
+            });
+        })
+    }
+
+    /// Has `print` append each run of `items` that lies within one row, every item followed by the
+    /// separator. At the end of a row, a line ending takes the separator's place.
+    fn print_rows(
+        &self,
+        mut items: Range<usize>,
+        breaks: Breaks,
+        block: &mut Vec<u8>,
+        print: impl Fn(Range<usize>, &mut Vec<u8>),
+    ) {
+        let mut ends = breaks.ends_from(items.start);
+        while !items.is_empty()
+            && let Some(end) = ends.next()
+        {
+            print(items.start..end.min(items.end), block);
+            if end <= items.end {
+                block.truncate(block.len() - self.layout.separator.len());
+                block.extend_from_slice(self.layout.newline);
+            }
+            items.start = end;
+        }
+    }
+
+    /// Has `print` append runs of items to blocks. One batch of blocks is printed, on all threads,
+    /// while the one before it is written.
     fn write(
         &self,
         count: usize,
         output: &mut (impl Write + Send),
         print: impl Fn(Range<usize>, &mut Vec<u8>) + Sync,
     ) -> io::Result<()> {
-        output.write_all(&self.text[..self.layout.body])?;
-        let item_bytes = self.text.len() / count.max(1) + 1;
-        let per_block = BLOCK_BYTES.div_ceil(item_bytes);
+        if self.keeps_header {
+            output.write_all(&self.text[..self.layout.body])?;
+        }
+        let item_bytes = self.text.len() as u64 / pieces::capacity(&self.pieces).max(1) + 1;
+        let per_block = BLOCK_BYTES.div_ceil(item_bytes as usize);
         let blocks = 4 * rayon::current_num_threads();
         let (mut ready, mut next) = (vec![Vec::new(); blocks], vec![Vec::new(); blocks]);
         let mut write = |batch: &[Vec<u8>]| batch.iter().try_for_each(|it| output.write_all(it));
@@ -83,10 +149,6 @@ impl Document<'_> {
                 let end = count.min(start + per_block);
                 block.clear();
                 print(start..end, block);
-                if start < end && end == count {
-                    block.truncate(block.len() - self.layout.separator.len());
-                    block.extend_from_slice(self.layout.newline);
-                }
             };
             let print_batch = || next.par_iter_mut().enumerate().for_each(print_block);
             rayon::join(|| write(&ready), print_batch).0?;
@@ -98,7 +160,7 @@ impl Document<'_> {
 
 /// In a long sorted list, neighbours mostly differ in their last four digits alone. So each line
 /// starts as a copy of the one before, and only those digits are filled in.
-fn print_integers<K: Copy + Into<i128>>(keys: &[K], separator: &[u8], block: &mut Vec<u8>) {
+fn print_integers(values: impl Iterator<Item = i128>, separator: &[u8], block: &mut Vec<u8>) {
     /// Room for any integer and a usual separator. Copying a fixed size needs no call.
     const LINE: usize = 32;
     let mut digits = itoa::Buffer::new();
@@ -107,8 +169,7 @@ fn print_integers<K: Copy + Into<i128>>(keys: &[K], separator: &[u8], block: &mu
     // The sign and the leading digits of the number in `line`.
     let mut stem = None;
 
-    for &key in keys {
-        let value: i128 = key.into();
+    for value in values {
         let magnitude = value.unsigned_abs() as u64;
         let (leading, last_four) = (magnitude / 10_000, magnitude % 10_000);
         let start = block.len();

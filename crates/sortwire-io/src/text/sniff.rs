@@ -100,11 +100,11 @@ pub(super) fn delimiter(text: &[u8], selection: &Selection, mark: DecimalMark) -
     let mut candidates = DELIMITERS.to_vec();
     match (selection, mark) {
         // `1,5` is then one value, to be read or refused as such.
-        (Selection::List, _) | (Selection::Flat, DecimalMark::Comma) => {
+        (Selection::List, _) | (Selection::Flat | Selection::Matrix, DecimalMark::Comma) => {
             candidates.insert(0, Delimiter::None);
         }
         (Selection::Column(_), _) => candidates.push(Delimiter::None),
-        (Selection::Flat, DecimalMark::Point) => {}
+        (Selection::Flat | Selection::Matrix, DecimalMark::Point) => {}
     }
     let mut trials: Vec<_> = candidates.into_iter().map(|it| Trial::new(text, it, mark)).collect();
     if matches!(selection, Selection::Column(index) if index.parse::<usize>().is_ok())
@@ -133,7 +133,9 @@ pub(super) fn delimiter(text: &[u8], selection: &Selection, mark: DecimalMark) -
     };
     let chosen = trials.iter().find(header_confirms).or_else(by_default);
     match chosen.map_or(Delimiter::None, |trial| trial.delimiter) {
-        Delimiter::None if *selection == Selection::Flat => Delimiter::Spaces,
+        Delimiter::None if matches!(selection, Selection::Flat | Selection::Matrix) => {
+            Delimiter::Spaces
+        }
         delimiter => delimiter,
     }
 }
