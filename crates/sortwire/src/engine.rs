@@ -60,8 +60,8 @@ macro_rules! operations {
                 = ops::sort::sort;
             argsort(keys: Batch<'_, Self>, indices: BatchMut<'_, i64>, map: KeyMap<Self>, machine: &Machine)
                 = ops::argsort::argsort;
-            argsort_chunk(argsorter: &mut Argsorter<Self>, keys: &[Self], lines: Lines<'_>, indices: &mut [i64])
-                = Argsorter::run;
+            permutation(argsorter: &mut Argsorter<Self>, keys: &mut [Self], lines: Lines<'_>, indices: &mut [i64]) -> bool
+                = Argsorter::permutation;
             top_k(keys: Batch<'_, Self>, results: (BatchMut<'_, Self>, BatchMut<'_, i64>), map: KeyMap<Self>, machine: &Machine)
                 = ops::top_k::top_k;
             bracket_chunk(bracketer: &mut Bracketer<'_, Self>, keys: &Batch<'_, Self>, report: &mut dyn FnMut(Found<'_, Self>))

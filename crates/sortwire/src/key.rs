@@ -202,4 +202,21 @@ impl<T: Lane> KeyMap<T> {
         let nan = infinity.wrapping_add(T::truncate(1));
         if magnitude > infinity { nan } else { signed ^ self.flip }
     }
+
+    /// The tied ranks that stand for more than one key: that of the zeros, and that of the NaNs.
+    pub fn shared_ranks(self) -> impl Iterator<Item = T> {
+        let ranks = [T::ZERO, T::MAX].map(|bits| self.tied_rank(bits));
+        ranks.into_iter().filter(move |_| self.rotation != T::ZERO)
+    }
+
+    /// The reverse of [`tied_rank`](Self::tied_rank), for a rank that is not shared.
+    #[inline(always)]
+    pub fn untied_bits(self, rank: T) -> T {
+        let signed = rank ^ self.flip;
+        if self.rotation != T::ZERO && signed < T::ZERO {
+            T::MIN.wrapping_sub(signed)
+        } else {
+            signed
+        }
+    }
 }

@@ -19,29 +19,27 @@ pub fn places(marks: &[u64]) -> impl Iterator<Item = usize> {
 
 /// A word's places are written so many at a time, whether it has them or not. A loop that stopped
 /// at the last one would mispredict on most words.
-const AT_ONCE: usize = 4;
+pub const SLACK: usize = 4;
 
-/// Appends the `count` marked places.
+/// Writes the `count` marked places, and up to [`SLACK`] other numbers after them.
 #[inline(always)]
-pub fn append_places(marks: &[u64], count: usize, to: &mut Vec<usize>) {
+pub fn write_places(marks: &[u64], count: usize, to: &mut [usize]) {
     if count < marks.len() / 8 {
-        return to.extend(places(marks));
+        return to.iter_mut().zip(places(marks)).for_each(|(to, place)| *to = place);
     }
-    let mut len = to.len();
-    to.resize(len + count + AT_ONCE, 0);
+    let mut len = 0;
     for (word, &(mut bits)) in marks.iter().enumerate() {
         let mut at = len;
         len += bits.count_ones() as usize;
         loop {
-            for place in &mut to[at..at + AT_ONCE] {
+            for place in &mut to[at..at + SLACK] {
                 *place = word * PER_WORD + bits.trailing_zeros() as usize;
                 bits &= bits.wrapping_sub(1);
             }
-            at += AT_ONCE;
+            at += SLACK;
             if bits == 0 {
                 break;
             }
         }
     }
-    to.truncate(len);
 }

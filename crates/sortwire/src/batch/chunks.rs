@@ -2,7 +2,7 @@
 
 use super::Batch;
 use crate::lines::Lines;
-use crate::network::tile::MAX_WIRES;
+use crate::network::tile;
 use crate::threads::Threads;
 
 /// A chunk has a multiple of this many short lines, so that it fills the lanes of any vector.
@@ -28,11 +28,11 @@ pub struct ChunkSize {
 
 impl ChunkSize {
     /// For work that passes over a chunk several times, in the L1 cache.
-    pub const SMALL: Self = Self { keys: 2048, columns: LINES };
+    pub const SMALL: Self = Self { keys: 4096, columns: LINES };
     /// For work that goes through its keys once, and keeps little for each line.
     pub const LARGE: Self = Self { keys: 16 << 10, columns: LINES };
     /// For columns that are sorted in tiles.
-    pub const STRIP: Self = Self { keys: 4096, columns: 4 * LINES };
+    pub const STRIP: Self = Self { keys: 4096, columns: 32 * LINES };
     pub const ANY: Self = Self { keys: usize::MAX, columns: LINES };
 }
 
@@ -54,11 +54,13 @@ impl<T, const MUT: bool> Job for Batch<'_, T, MUT> {
         let (unit, keys) = match self.lines {
             // It takes many segments to find enough of each length.
             Lines::Segments(_) => (1, size.keys.saturating_mul(8)),
+            // The narrowest rows go four to a lane.
+            Lines::Rows { width: ..=16, .. } if self.is_straight() => (4 * LINES, size.keys),
             Lines::Rows { width, .. } if self.is_straight() => {
-                (if width <= MAX_WIRES { LINES } else { 1 }, size.keys)
+                (if width <= tile::MAX_LEN { LINES } else { 1 }, size.keys)
             }
             Lines::Rows { .. } if self.has_several_slabs() => (self.grid.columns(), size.keys),
-            Lines::Rows { width, .. } if width <= MAX_WIRES => (size.columns, size.keys),
+            Lines::Rows { width, .. } if width <= tile::MAX_LEN => (size.columns, size.keys),
             Lines::Rows { width, .. } => ((MAX_STRIP / width).clamp(1, LINES), size.keys),
         };
         let half = if self.weight() > keys { self.lines.count() / unit / 2 * unit } else { 0 };

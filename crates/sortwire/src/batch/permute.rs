@@ -41,7 +41,8 @@ impl<T> Opaque<T> {
     }
 }
 
-/// Holds the items of a chunk while they move.
+/// Holds the items of a chunk while they move. All are read before any is written over, so a panic
+/// loses nothing.
 pub struct Permuter<T>(Vec<Opaque<T>>);
 
 impl<T> Default for Permuter<T> {
@@ -51,42 +52,31 @@ impl<T> Default for Permuter<T> {
 }
 
 impl<T> Permuter<T> {
-    /// Gives place `i` of each line the item that was at that line's `indices[i]`.
+    /// Gives place `i` the item that was at `indices[i]`, where both count line after line.
     ///
     /// # Safety
     ///
-    /// Unless the items are `Copy`, the indices of each line are a permutation.
+    /// The indices are a permutation that keeps each item in its line.
     pub unsafe fn permute(
         &mut self,
         chunk: &mut BatchMut<'_, T>,
         indices: &[i64],
         threads: &Threads,
     ) {
-        let (lines, straight) = (chunk.lines, chunk.is_straight());
-        // All are moved out before any is written over, so a panic loses nothing.
-        self.0.clear();
-        self.0.reserve_exact(indices.len());
+        let straight = chunk.is_straight();
         if let Some(items) = chunk.grid.as_mut_slice().filter(|_| straight) {
-            let items = Opaque::from_mut(items);
-            let moved = &mut self.0.spare_capacity_mut()[..items.len()];
-            for line in lines.iter() {
-                gather(&items[line.clone()], &indices[line.clone()], &mut moved[line], threads);
-            }
-            // SAFETY: the lines cover `moved`, which now holds each item once, as the caller
-            // promises.
-            unsafe {
-                ptr::copy_nonoverlapping(moved.as_ptr().cast(), items.as_mut_ptr(), items.len())
-            };
-            return;
+            // SAFETY: the caller's promise.
+            return unsafe { self.permute_slice(items, indices, threads) };
         }
         let columns = chunk.grid.columns();
         for rows in chunk.slabs() {
-            let indices = &indices[rows.start * columns..];
+            let (first, len) = (rows.start * columns, rows.len());
             let mut slab = chunk.grid.block_mut(rows, 0..columns);
             self.0.clear();
             for place in 0..slab.rows() {
                 self.0.extend((0..columns).map(|column| {
-                    Opaque::of(&slab.row(indices[column * slab.rows() + place] as usize)[column])
+                    let start = first + column * len;
+                    Opaque::of(&slab.row(indices[start + place] as usize - start)[column])
                 }));
             }
             for (place, moved) in self.0.chunks_exact(columns).enumerate() {
@@ -95,32 +85,56 @@ impl<T> Permuter<T> {
             }
         }
     }
+
+    /// [`permute`](Self::permute) for a slice.
+    ///
+    /// # Safety
+    ///
+    /// The same.
+    pub unsafe fn permute_slice(&mut self, items: &mut [T], indices: &[i64], threads: &Threads) {
+        assert!(indices.len() == items.len());
+        self.0.clear();
+        self.0.reserve_exact(items.len());
+        let (moved, items) =
+            (&mut self.0.spare_capacity_mut()[..items.len()], Opaque::from_mut(items));
+        // SAFETY: the caller's promise.
+        unsafe { gather(items, indices, moved, threads) };
+        // SAFETY: `moved` holds each item once.
+        unsafe { ptr::copy_nonoverlapping(moved.as_ptr().cast(), items.as_mut_ptr(), items.len()) };
+    }
 }
 
+/// # Safety
+///
+/// Every index is within `items`.
 #[inline(always)]
-fn gather<T>(
+unsafe fn gather<T>(
     items: &[Opaque<T>],
     indices: &[i64],
     to: &mut [MaybeUninit<Opaque<T>>],
     threads: &Threads,
 ) {
     if to.len() > TASK {
-        return gather_in_halves(items, indices, to, threads);
+        // SAFETY: the caller's promise.
+        return unsafe { gather_in_halves(items, indices, to, threads) };
     }
     for (to, &index) in to.iter_mut().zip(indices) {
-        to.write(items[index as usize].duplicate());
+        // SAFETY: the caller's promise.
+        to.write(unsafe { items.get_unchecked(index as usize) }.duplicate());
     }
 }
 
-fn gather_in_halves<T>(
+/// # Safety
+///
+/// As for [`gather`].
+unsafe fn gather_in_halves<T>(
     items: &[Opaque<T>],
     indices: &[i64],
     to: &mut [MaybeUninit<Opaque<T>>],
     threads: &Threads,
 ) {
     let (indices, to) = (indices.split_at(to.len() / 2), to.split_at_mut(to.len() / 2));
-    threads.join(
-        || gather(items, indices.0, to.0, threads),
-        || gather(items, indices.1, to.1, threads),
-    );
+    // SAFETY: the caller's promise.
+    let half = |indices: &[i64], to: &mut _| unsafe { gather(items, indices, to, threads) };
+    threads.join(|| half(indices.0, to.0), || half(indices.1, to.1));
 }

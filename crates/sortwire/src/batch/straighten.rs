@@ -4,7 +4,6 @@ use super::{Batch, BatchMut};
 use crate::engine::{Engine, Machine};
 use crate::grid::{Grid, GridMut};
 use crate::kernels::Kernels;
-use crate::key::KeyMap;
 use crate::scratch::Scratch;
 
 /// Presents a chunk with its lines one after another: in place if they lie so, or else in a copy.
@@ -63,8 +62,8 @@ impl<T: Engine> Straightener<T> {
 }
 
 fn transpose<T: Engine>(kernels: &dyn Kernels<T>, from: Grid<'_, T>, mut to: GridMut<'_, T>) {
-    if (2..=from.rows().min(from.columns())).contains(&kernels.lanes()) {
-        return kernels.transpose(from, to, KeyMap::IDENTITY, KeyMap::IDENTITY);
+    if (2..=from.rows().min(from.columns())).contains(&kernels.limits().lanes) {
+        return kernels.transpose(from, to);
     }
     // In blocks that stay in the cache, with the long side in the inner loop.
     const BLOCK: usize = 256;

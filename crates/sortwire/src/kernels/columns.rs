@@ -1,47 +1,125 @@
-//! Moves columns into tiles, and back. Neighbouring columns are lanes already.
+//! Sorts columns in tiles. Neighbouring columns are lanes already, so nothing is transposed.
+//!
+//! Memory is read a *band* of rows at a time, from left to right. That keeps few pages in play.
 
 use super::covering;
 use crate::grid::{Grid, GridMut};
 use crate::key::KeyMap;
-use crate::network::{lanes, tile};
+use crate::lane::Lane;
+use crate::network::block::{self, ROW, Row};
+use crate::network::wires;
+use crate::prefetch::{Ahead, prefetch};
+use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
 
-/// Encodes at least a vector of columns into the tiles that are [`covering`] them.
+/// Each row of a band is a stream of its own, so they need not be asked for far ahead.
+const PREFETCH_DISTANCE: isize = 512;
+
+/// A band has a network for the next multiple of so many rows.
+const STEP: usize = 4;
+
+/// The vectors that the tile of a column of `len` takes up.
+pub const fn pitch(len: usize) -> usize {
+    len.next_multiple_of(if len <= ROW { STEP } else { ROW })
+}
+
+/// Runs `$body` with the size of the network for a band of `$rows` as the constant `$N`.
+macro_rules! with_band {
+    ($rows:expr, |$N:ident| $body:expr) => {
+        with_band!($rows, |$N| $body; 4 8 12 16)
+    };
+    ($rows:expr, |$N:ident| $body:expr; $($size:literal)*) => {
+        match $rows.next_multiple_of(STEP) {
+            $($size => {
+                const $N: usize = $size;
+                $body
+            })*
+            _ => unreachable!("not a band"),
+        }
+    };
+}
+
+/// Encodes and sorts at least a vector of columns, into the tiles that are [`covering`] them.
 #[inline(always)]
-pub fn load<V: Vector>(
+pub fn sort<V: Vector>(
     cpu: V::Cpu,
     from: Grid<'_, V::Lane>,
-    tiles: &mut [V::Lane],
+    tiles: &mut [V],
+    map: KeyMap<V::Lane>,
+    ahead: &mut Ahead,
+) {
+    let (len, pitch) = (from.rows(), pitch(from.rows()));
+    for top in (0..len).step_by(ROW) {
+        let band = from.block(top..len.min(top + ROW), 0..from.columns());
+        with_band!(band.rows(), |N| load_band::<V, N>(cpu, band, &mut tiles[top..], pitch, map));
+    }
+    if len > ROW {
+        for tile in tiles.chunks_exact_mut(pitch) {
+            let rows = tile.as_chunks_mut().0;
+            for pair in rows.as_chunks_mut::<2>().0 {
+                ahead.fetch(size_of::<Row<V>>());
+                kernel!(V, cpu, wires::odd_even_merge::<V, ROW, ROW>(pair.as_flattened_mut()));
+            }
+            if block::sort_down_lanes(rows) {
+                ahead.fetch(size_of::<Row<V>>());
+                block::finish(rows);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn load_band<V: Vector, const N: usize>(
+    cpu: V::Cpu,
+    band: Grid<'_, V::Lane>,
+    tiles: &mut [V],
+    pitch: usize,
     map: KeyMap<V::Lane>,
 ) {
     kernel!(V, cpu, {
-        let pitch = tile::pitch(from.rows());
-        for place in 0..from.rows() {
-            let row = from.row(place);
-            for (tile, column) in covering(row.len(), V::LANES).enumerate() {
-                let [vector] = lanes::load::<V, 1>(cpu, &row[column..], map);
-                vector.store(&mut tiles[(tile * pitch + place) * V::LANES..]);
+        assert!(band.rows() > N - STEP);
+        let padding = V::splat(cpu, Lane::MAX);
+        for (tile, column) in covering(band.columns(), V::LANES).enumerate() {
+            let from = band.block(0..band.rows(), column..column + V::LANES);
+            let mut wires = [[padding; N]];
+            unroll!(N, |i| {
+                let row = from.row(if i <= N - STEP { i } else { i.min(from.rows() - 1) });
+                prefetch(row.as_ptr(), PREFETCH_DISTANCE, 1);
+                wires[0][i] = V::load(cpu, row);
+            });
+            map.encode(&mut wires);
+            unroll!(STEP, |i| if N - i > from.rows() {
+                wires[0][N - 1 - i] = padding;
+            });
+            wires::sort(&mut wires[0]);
+            let to = &mut tiles[tile * pitch..];
+            to[..N].copy_from_slice(&wires[0]);
+            if pitch > ROW {
+                to[N..ROW].fill(padding);
             }
         }
     });
 }
 
-/// The reverse of [`load`].
+/// Decodes the tiles back into their columns.
 #[inline(always)]
 pub fn store<V: Vector>(
     cpu: V::Cpu,
-    tiles: &[V::Lane],
+    tiles: &[V],
     mut to: GridMut<'_, V::Lane>,
     map: KeyMap<V::Lane>,
 ) {
     kernel!(V, cpu, {
-        let pitch = tile::pitch(to.rows());
+        let pitch = pitch(to.rows());
         for place in 0..to.rows() {
             let row = to.row_mut(place);
-            for (tile, column) in covering(row.len(), V::LANES).enumerate() {
-                let mut vector = [[V::load(cpu, &tiles[(tile * pitch + place) * V::LANES..])]];
+            let last = row.len().checked_sub(V::LANES).expect("a vector of columns");
+            let (mut at, mut column) = (place, 0);
+            while let Some(&vector) = tiles.get(at) {
+                let mut vector = [[vector]];
                 map.decode(&mut vector);
-                vector[0][0].store(&mut row[column..]);
+                vector[0][0].store(&mut row[column.min(last)..]);
+                (at, column) = (at + pitch, column + V::LANES);
             }
         }
     });

@@ -2,41 +2,80 @@
 
 use crate::key::KeyMap;
 use crate::lane::Lane;
+use crate::lines::Lines;
 use crate::marks::PER_WORD;
 use crate::network::lanes;
 use crate::prefetch::prefetch;
+use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
 
 const PREFETCH_DISTANCE: isize = 4 << 10;
 
-/// How many keys a group takes while its minimum is in a register.
-const DEPTH: usize = 16;
+/// The vectors in a block, which is what a long line is looked at again by.
+pub const BLOCK_VECTORS: usize = 16;
 
-/// Deals `keys` out to as many groups as `minima` has room for, a whole number of vectors, and
-/// finds the least rank in each. The keys past the last whole vector are left out.
+/// The least rank in each lane of the first `N` vectors that start every `step` keys.
 #[inline(always)]
-pub fn group_minima<V: Vector>(
+fn least<V: Vector, const N: usize>(
+    cpu: V::Cpu,
+    keys: &[V::Lane],
+    step: usize,
+    map: KeyMap<V::Lane>,
+) -> V {
+    let mut vectors = [[V::load(cpu, keys); N]];
+    unroll!(N, |i| vectors[0][i] = V::load(cpu, &keys[i * step..]));
+    map.encode(&mut vectors);
+    let [mut vectors] = vectors;
+    unroll!(N, |i| if i > 0 {
+        let (child, parent) = (N - i, (N - i - 1) / 2);
+        vectors[parent] = vectors[parent].compare_exchange(vectors[child]).0;
+    });
+    vectors[0]
+}
+
+/// Finds the least rank in each lane of each whole block.
+#[inline(always)]
+pub fn block_minima<V: Vector>(
     cpu: V::Cpu,
     keys: &[V::Lane],
     map: KeyMap<V::Lane>,
     minima: &mut [V::Lane],
 ) {
     kernel!(V, cpu, {
-        let (groups, mut rest, mut first) = (minima.len(), keys, true);
-        while first || !rest.is_empty() {
-            let block;
-            (block, rest) = rest.split_at(rest.len().min(DEPTH * groups));
+        let blocks = keys.chunks_exact(BLOCK_VECTORS * V::LANES);
+        for (block, minima) in blocks.zip(minima.chunks_exact_mut(V::LANES)) {
+            prefetch(block.as_ptr(), PREFETCH_DISTANCE, size_of_val(block));
+            least::<V, BLOCK_VECTORS>(cpu, block, V::LANES, map).store(minima);
+        }
+    });
+}
+
+/// Deals each line out to `groups`, a whole number of vectors, and finds the least rank in each
+/// group. The keys past a line's last whole vector are left out.
+#[inline(always)]
+pub fn group_minima<V: Vector>(
+    cpu: V::Cpu,
+    keys: &[V::Lane],
+    lines: Lines<'_>,
+    map: KeyMap<V::Lane>,
+    minima: &mut [V::Lane],
+    groups: usize,
+) {
+    kernel!(V, cpu, {
+        for (line, minima) in lines.iter().zip(minima.chunks_exact_mut(groups)) {
+            let keys = &keys[line];
             for (v, minima) in minima.chunks_exact_mut(V::LANES).enumerate() {
-                let mut least = if first { V::splat(cpu, Lane::MAX) } else { V::load(cpu, minima) };
-                let mut at = v * V::LANES;
-                while let Some(keys) = block.get(at..at + V::LANES) {
-                    prefetch(keys.as_ptr(), PREFETCH_DISTANCE, 1);
-                    least = least.compare_exchange(lanes::load::<V, 1>(cpu, keys, map)[0]).0;
+                let (mut so_far, mut at) = (V::splat(cpu, Lane::MAX), v * V::LANES);
+                while let Some(keys) = keys.get(at..at + 3 * groups + V::LANES) {
+                    so_far = so_far.compare_exchange(least::<V, 4>(cpu, keys, groups, map)).0;
+                    at += 4 * groups;
+                }
+                while let Some(keys) = keys.get(at..at + V::LANES) {
+                    so_far = so_far.compare_exchange(least::<V, 1>(cpu, keys, groups, map)).0;
                     at += groups;
                 }
-                least.store(minima);
+                so_far.store(minima);
             }
-            first = false;
         }
     });
 }

@@ -5,7 +5,7 @@
 //! the next step waits only for that count, and not for the merge.
 
 use crate::key::KeyMap;
-use crate::network::layout::Reverse;
+use crate::network::layout::{Preceding, Reverse};
 use crate::network::{lanes, wires};
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
@@ -53,5 +53,38 @@ pub fn merge<V: Vector>(
             unroll!(MERGE_VECTORS, |v| halves.as_flattened()[v].store(&mut to[v * V::LANES..]));
         }
         (i, j)
+    })
+}
+
+/// Whether no rank is below the one before it.
+#[inline(always)]
+pub fn ascends<V: Vector>(cpu: V::Cpu, keys: &[V::Lane], map: KeyMap<V::Lane>) -> bool {
+    if keys.len() <= V::LANES {
+        return if const { V::LANES > 1 } {
+            ascends::<V::Half>(V::half(cpu), keys, map)
+        } else {
+            true
+        };
+    }
+    kernel!(V, cpu, {
+        let (step, mut falls, mut rest) = (MERGE_VECTORS * V::LANES, 0, &keys[1..]);
+        let mut previous = V::splat(cpu, map.rank(keys[0]));
+        while let Some((keys, after)) = rest.split_at_checked(step) {
+            prefetch(keys.as_ptr(), 2 * PREFETCH_DISTANCE, size_of_val(keys));
+            let vectors: [V; MERGE_VECTORS] = lanes::load(cpu, keys, map);
+            unroll!(MERGE_VECTORS, |v| {
+                falls |= previous.shuffle::<Preceding<V>>(vectors[v]).0.greater(vectors[v]);
+                previous = vectors[v];
+            });
+            rest = after;
+        }
+        let last = keys.len() - 1 - V::LANES;
+        for v in 0..rest.len().div_ceil(V::LANES) {
+            let keys = &keys[last.saturating_sub(v * V::LANES)..];
+            let mut pair = [[V::load(cpu, keys), V::load(cpu, &keys[1..])]];
+            map.encode(&mut pair);
+            falls |= pair[0][0].greater(pair[0][1]);
+        }
+        falls == 0
     })
 }

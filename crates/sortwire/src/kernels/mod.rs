@@ -3,98 +3,128 @@
 
 mod columns;
 mod filter;
+mod lines;
 mod merge;
+mod narrow;
 mod pick;
-mod segments;
 mod transpose;
 
 use core::ops::Range;
 
+pub use columns::pitch;
+pub use filter::BLOCK_VECTORS;
 pub use merge::MERGE_VECTORS;
 pub use pick::{Brackets, Places};
 
 use crate::grid::{Grid, GridMut};
-use crate::key::{KeyMap, Order};
+use crate::key::KeyMap;
+use crate::lane::Lane;
+use crate::lines::Lines;
 use crate::network::tile;
 use crate::prefetch::Ahead;
-use crate::quicksort::scan;
 use crate::vector::Vector;
 
-/// Each method is described at the function that it calls. `tiles` are aligned ranks.
+/// The most lanes that these kernels use, so that a square of keys fits the registers.
+pub const MAX_LANES: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub lanes: usize,
+    /// The widest rows that are sorted in registers.
+    pub narrow: usize,
+    /// The longest lines that are sorted in tiles. A single lane has none.
+    pub tile: usize,
+}
+
+/// Each method is described at the function that it calls. Tiles are aligned, and hold ranks.
 pub trait Kernels<T>: Sync {
-    fn lanes(&self) -> usize;
-    /// The longest lines that are sorted in tiles.
-    fn max_tile(&self) -> usize;
-    fn sort_tiles(&self, tiles: &mut [T], len: usize, ahead: &mut Ahead);
+    fn limits(&self) -> &'static Limits;
 
-    fn transpose(&self, from: Grid<'_, T>, to: GridMut<'_, T>, input: KeyMap<T>, output: KeyMap<T>);
-    fn load_columns(&self, from: Grid<'_, T>, tiles: &mut [T], map: KeyMap<T>);
-    fn store_columns(&self, tiles: &[T], to: GridMut<'_, T>, map: KeyMap<T>);
-    fn load_segments(&self, keys: &[T], segments: &[Range<usize>], tile: &mut [T], map: KeyMap<T>);
-    fn store_segments(&self, tile: &[T], segments: &[Range<usize>], keys: &mut [T], map: KeyMap<T>);
+    fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>) -> usize;
+    fn sort_lines(
+        &self,
+        keys: &mut [T],
+        lines: &[Range<usize>],
+        repeats: (usize, usize),
+        tile: &mut [T],
+        map: KeyMap<T>,
+    );
+    fn sort_columns(&self, from: Grid<'_, T>, tiles: &mut [T], map: KeyMap<T>, ahead: &mut Ahead);
+    fn store_columns(&self, tiles: &mut [T], to: GridMut<'_, T>, map: KeyMap<T>);
     fn pick(&self, tiles: &[T], len: usize, places: &[Places], map: KeyMap<T>, to: Brackets<'_, T>);
+    fn transpose(&self, from: Grid<'_, T>, to: GridMut<'_, T>);
 
-    fn group_minima(&self, keys: &[T], map: KeyMap<T>, minima: &mut [T]);
+    fn block_minima(&self, keys: &[T], map: KeyMap<T>, minima: &mut [T]);
+    fn group_minima(
+        &self,
+        keys: &[T],
+        lines: Lines<'_>,
+        map: KeyMap<T>,
+        minima: &mut [T],
+        groups: usize,
+    );
     fn mark_at_most(&self, keys: &[T], map: KeyMap<T>, limit: T, marks: &mut [u64]) -> usize;
     fn mark_ties(&self, words: &[T], index_bits: u32, marks: &mut [u64]) -> usize;
+
     fn ascends(&self, keys: &[T], map: KeyMap<T>) -> bool;
     fn merge(&self, a: &[T], b: &[T], map: KeyMap<T>, to: &mut [T]) -> (usize, usize);
 }
 
 /// The kernels on the vector `V`. A `Cpu` has no size, so this allocates nothing.
 pub fn on<V: Vector + 'static>(cpu: V::Cpu) -> &'static dyn Kernels<V::Lane> {
-    const { assert!(size_of::<On<V>>() == 0) };
+    const { assert!(size_of::<On<V>>() == 0 && V::LANES <= MAX_LANES) };
     Box::leak(Box::new(On::<V>(cpu)))
 }
 
 struct On<V: Vector>(V::Cpu);
 
-impl<T: crate::lane::Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
-    fn lanes(&self) -> usize {
-        V::LANES
-    }
+impl<V: Vector> On<V> {
+    const HAS_TILES: bool = V::LANES > 1;
 
-    fn max_tile(&self) -> usize {
-        if V::LANES > 1 { tile::MAX_WIRES } else { 0 }
+    #[inline(always)]
+    fn vectors<'a>(&self, tiles: &'a mut [V::Lane]) -> &'a mut [V] {
+        let ([], vectors, []) = V::aligned(self.0, tiles) else {
+            unreachable!("not whole vectors")
+        };
+        vectors
     }
+}
 
-    fn sort_tiles(&self, tiles: &mut [T], len: usize, ahead: &mut Ahead) {
-        if const { V::LANES > 1 } {
-            let ([], tiles, []) = V::aligned(self.0, tiles) else { unreachable!("misaligned") };
-            tile::sort(self.0, tiles, len, ahead);
+impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
+    fn limits(&self) -> &'static Limits {
+        const {
+            let tile = if Self::HAS_TILES { tile::MAX_LEN } else { 0 };
+            &Limits { lanes: V::LANES, narrow: narrow::max_width::<V>(), tile }
         }
     }
 
-    fn transpose(
+    fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>) -> usize {
+        narrow::sort::<V>(self.0, keys, width, map)
+    }
+
+    fn sort_lines(
         &self,
-        from: Grid<'_, T>,
-        to: GridMut<'_, T>,
-        input: KeyMap<T>,
-        output: KeyMap<T>,
-    ) {
-        transpose::transpose::<V>(self.0, from, to, input, output);
-    }
-
-    fn load_columns(&self, from: Grid<'_, T>, tiles: &mut [T], map: KeyMap<T>) {
-        columns::load::<V>(self.0, from, tiles, map);
-    }
-
-    fn store_columns(&self, tiles: &[T], to: GridMut<'_, T>, map: KeyMap<T>) {
-        columns::store::<V>(self.0, tiles, to, map);
-    }
-
-    fn load_segments(&self, keys: &[T], segments: &[Range<usize>], tile: &mut [T], map: KeyMap<T>) {
-        segments::load::<V>(self.0, keys, segments, tile, map);
-    }
-
-    fn store_segments(
-        &self,
-        tile: &[T],
-        segments: &[Range<usize>],
         keys: &mut [T],
+        lines: &[Range<usize>],
+        repeats: (usize, usize),
+        tile: &mut [T],
         map: KeyMap<T>,
     ) {
-        segments::store::<V>(self.0, tile, segments, keys, map);
+        if const { Self::HAS_TILES } {
+            lines::sort(keys, lines, repeats, self.vectors(tile).as_chunks_mut().0, map);
+        }
+    }
+
+    fn sort_columns(&self, from: Grid<'_, T>, tiles: &mut [T], map: KeyMap<T>, ahead: &mut Ahead) {
+        if const { Self::HAS_TILES } {
+            columns::sort(self.0, from, self.vectors(tiles), map, ahead);
+        }
+    }
+
+    fn store_columns(&self, tiles: &mut [T], to: GridMut<'_, T>, map: KeyMap<T>) {
+        if const { Self::HAS_TILES } {
+            columns::store(self.0, self.vectors(tiles), to, map);
+        }
     }
 
     fn pick(
@@ -105,11 +135,28 @@ impl<T: crate::lane::Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         map: KeyMap<T>,
         to: Brackets<'_, T>,
     ) {
-        pick::pick::<V>(self.0, tiles, len, places, map, to);
+        if const { Self::HAS_TILES } {
+            pick::pick::<V>(self.0, tiles, len, places, map, to);
+        }
     }
 
-    fn group_minima(&self, keys: &[T], map: KeyMap<T>, minima: &mut [T]) {
-        filter::group_minima::<V>(self.0, keys, map, minima);
+    fn transpose(&self, from: Grid<'_, T>, to: GridMut<'_, T>) {
+        transpose::transpose::<V>(self.0, from, to);
+    }
+
+    fn block_minima(&self, keys: &[T], map: KeyMap<T>, minima: &mut [T]) {
+        filter::block_minima::<V>(self.0, keys, map, minima);
+    }
+
+    fn group_minima(
+        &self,
+        keys: &[T],
+        lines: Lines<'_>,
+        map: KeyMap<T>,
+        minima: &mut [T],
+        groups: usize,
+    ) {
+        filter::group_minima::<V>(self.0, keys, lines, map, minima, groups);
     }
 
     fn mark_at_most(&self, keys: &[T], map: KeyMap<T>, limit: T, marks: &mut [u64]) -> usize {
@@ -121,10 +168,7 @@ impl<T: crate::lane::Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
     }
 
     fn ascends(&self, keys: &[T], map: KeyMap<T>) -> bool {
-        if keys.len() < scan::min_len::<V>() {
-            return keys.is_sorted_by_key(|&key| map.rank(key));
-        }
-        scan::existing_order::<V>(self.0, keys, map) == Some(Order::Ascending)
+        merge::ascends::<V>(self.0, keys, map)
     }
 
     fn merge(&self, a: &[T], b: &[T], map: KeyMap<T>, to: &mut [T]) -> (usize, usize) {
@@ -135,6 +179,6 @@ impl<T: crate::lane::Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
 /// Where vectors of `lanes` start that cover `len` keys, at least one vector of them. The last moves
 /// back so as not to pass the end.
 #[inline(always)]
-pub fn covering(len: usize, lanes: usize) -> impl Iterator<Item = usize> {
+fn covering(len: usize, lanes: usize) -> impl Iterator<Item = usize> {
     (0..len.div_ceil(lanes)).map(move |vector| (vector * lanes).min(len - lanes))
 }

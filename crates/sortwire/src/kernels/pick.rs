@@ -1,9 +1,8 @@
 //! Takes from each lane of sorted tiles the two keys that a quantile lies between.
 
-use super::covering;
+use super::{covering, pitch};
 use crate::key::KeyMap;
 use crate::lane::Lane;
-use crate::network::tile;
 use crate::unroll::closure;
 use crate::vector::{Vector, kernel};
 
@@ -34,7 +33,7 @@ pub fn pick<V: Vector>(
 ) {
     kernel!(V, cpu, {
         let last_number = V::splat(cpu, map.last_number());
-        let tiles = tiles.chunks_exact(tile::pitch(len) * V::LANES);
+        let tiles = tiles.chunks_exact(pitch(len) * V::LANES);
         for (tile, line) in tiles.zip(covering(to.lows.len(), V::LANES)) {
             let mut at = closure(
                 #[inline(always)]

@@ -93,6 +93,7 @@ impl Lines<'_> {
     }
 
     /// The number and the length of the first line that has fewer than `len` keys.
+    #[inline]
     pub fn find_shorter(self, len: usize) -> Option<(usize, usize)> {
         match self {
             Self::Rows { width, .. } => (width < len).then_some((0, width)),

@@ -1,67 +1,66 @@
 //! Sorts ragged segments by gathering those of like length into tiles.
 
-use core::ops::Range;
-
-use super::{LineSorter, Lines};
+use super::{LineSorter, Offsets};
 use crate::engine::Engine;
+use crate::kernels::{Limits, MAX_LANES};
 use crate::key::KeyMap;
-use crate::network::tile::MAX_WIRES;
-use crate::prefetch::{Ahead, prefetch};
-
-/// The most lanes in a tile.
-const LANES: usize = 16;
+use crate::network::block::{MAX_TILE_ROWS, ROW};
+use crate::prefetch::prefetch;
 
 const PREFETCH_DISTANCE: isize = 4 << 10;
 
 pub fn sort<T: Engine>(
     sorter: &mut LineSorter<T>,
     keys: &mut [T],
-    lines: Lines<'_>,
+    offsets: Offsets<'_>,
     map: KeyMap<T>,
 ) {
-    let (lanes, longest) = (sorter.kernels.lanes(), sorter.kernels.max_tile());
-    let lane_bits = lanes.ilog2();
-    // Bin `n` has room for a tile of segments that need `n` vectors.
-    let mut bins = [const { 0..0 }; MAX_WIRES + LANES];
-    let mut counts = [0_u8; MAX_WIRES + 1];
-    for segment in lines.iter() {
-        prefetch(keys.as_ptr().wrapping_add(segment.start), PREFETCH_DISTANCE, 128);
-        if segment.len() > longest || segment.end < lanes {
-            T::sort(&mut keys[segment], map, &sorter.machine);
-            continue;
-        }
-        let vectors = (segment.len() + lanes - 1) >> lane_bits;
-        let (first, count) = (vectors << lane_bits, usize::from(counts[vectors]));
-        bins[first + count] = segment;
-        counts[vectors] = ((count + 1) & (lanes - 1)) as u8;
-        if count + 1 == lanes {
-            sort_tile(sorter, keys, &bins[first..][..lanes], first, map);
-        }
-    }
-    for (vectors, (bin, count)) in bins.chunks_exact_mut(lanes).zip(counts).enumerate() {
-        let (segments, empty) = bin.split_at_mut(count.into());
-        if segments.len() > lanes / 2 {
-            // The spare lanes sort the first segment again.
-            empty.fill(segments[0].clone());
-            sort_tile(sorter, keys, bin, vectors * lanes, map);
-        } else {
-            segments.iter().for_each(|at| T::sort(&mut keys[at.clone()], map, &sorter.machine));
-        }
+    match offsets {
+        Offsets::Narrow(offsets) => sort_at(sorter, keys, offsets, map),
+        Offsets::Wide(offsets) => sort_at(sorter, keys, offsets, map),
     }
 }
 
-fn sort_tile<T: Engine>(
+fn sort_at<T: Engine, O: Copy + Into<u64>>(
     sorter: &mut LineSorter<T>,
     keys: &mut [T],
-    segments: &[Range<usize>],
-    len: usize,
+    offsets: &[O],
     map: KeyMap<T>,
 ) {
-    if len > 0 {
-        let (kernels, lanes) = (sorter.kernels, segments.len());
-        let tile = sorter.tiles.take(crate::network::tile::pitch(len) * lanes);
-        kernels.load_segments(keys, segments, &mut tile[..len * lanes], map);
-        kernels.sort_tiles(tile, len, &mut Ahead::default());
-        kernels.store_segments(&tile[..len * lanes], segments, keys, map);
+    let &Limits { lanes, tile, .. } = sorter.kernels.limits();
+    // Bin `n` collects the segments that end in row `n` of a tile. Their counts take four bits each
+    // of one register, since a count in memory would keep the next segment waiting.
+    const { assert!(MAX_LANES <= 16 && MAX_TILE_ROWS <= 16) };
+    let mut bins = [const { [const { 0..0 }; MAX_LANES] }; MAX_TILE_ROWS];
+    let mut counts = 0_u64;
+    let (base, mut start) = (offsets[0].into(), 0);
+    for &offset in &offsets[1..] {
+        let end = (offset.into() - base) as usize;
+        let len = end - start;
+        prefetch(keys.as_ptr().wrapping_add(end), PREFETCH_DISTANCE, 128);
+        if len > tile || end < lanes {
+            T::sort(&mut keys[start..end], map, &sorter.machine);
+        } else {
+            // A segment with nothing to sort is not counted, and the next takes its place.
+            let bin = len.wrapping_sub(1) / ROW % MAX_TILE_ROWS;
+            let (count, more) = ((counts >> (4 * bin)) as usize % 16, u64::from(len > 1));
+            bins[bin][count] = start..end;
+            counts = counts.wrapping_add(more << (4 * bin));
+            if count + more as usize == lanes {
+                counts = counts.wrapping_sub((lanes as u64) << (4 * bin));
+                sorter.sort_tiles(keys, &bins[bin][..lanes], (1, 0), map);
+            }
+        }
+        start = end;
+    }
+    for (bin, segments) in bins.iter_mut().enumerate() {
+        let (taken, spare) = segments[..lanes].split_at_mut((counts >> (4 * bin)) as usize % 16);
+        if taken.len() > lanes / 3 {
+            // The spare lanes sort the first segment again.
+            spare.fill(taken[0].clone());
+            sorter.sort_tiles(keys, &segments[..lanes], (1, 0), map);
+        } else {
+            taken.iter().for_each(|at| T::sort(&mut keys[at.clone()], map, &sorter.machine));
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The layers that cross lanes, and the moves between a slice and lanes.
 
+use super::block::{ROW, Row};
 use super::layout::{MergeBitonic, MergeRuns, Mirror, Reverse, Transpose, Zip};
 use super::wires;
 use crate::key::KeyMap;
@@ -71,21 +72,41 @@ fn shuffle_pairs<V: Vector, const N: usize, S: Shuffle>([front, back]: &mut [[V;
 pub fn transpose<V: Vector, const N: usize>(halves: &mut [[V; N]; 2]) {
     if const { N.is_power_of_two() && 4 * N <= V::LANES } {
         unroll!(4, |round| if round <= N.ilog2() as usize {
-            let [mut front, mut back] = *halves;
-            let (front, back, to) =
-                (cells(&mut front), cells(&mut back), halves.as_flattened_mut());
-            unroll!(N, |i| {
-                step_pair(&front[i], &back[i], V::shuffle::<Zip<V>>);
-                (to[2 * i], to[2 * i + 1]) = (front[i].get(), back[i].get());
-            });
+            interleave::<V, N, Zip<V>>(halves);
         });
     } else {
         each_constant!(V::LANE_BITS, |BIT| deal::<V, N, Transpose<V, BIT>>(halves));
     }
 }
 
+/// Transposes each `LANES` of the vectors, as a square.
 #[inline(always)]
-fn deal<V: Vector, const N: usize, S: Shuffle>(halves: &mut [[V; N]; 2]) {
+pub fn transpose_squares<V: Vector>(row: &mut Row<V>) {
+    macro_rules! by_lanes {
+        ($($lanes:literal)*) => {$(
+            if const { V::LANES == $lanes } {
+                let squares = row.as_chunks_mut::<{ $lanes / 2 }>().0.as_chunks_mut::<2>().0;
+                unroll!({ ROW / $lanes }, |i| transpose(&mut squares[i]));
+            }
+        )*};
+    }
+    by_lanes!(2 4 8 16);
+}
+
+/// Shuffles each vector of the front half with its match in the back, and puts the two side by side.
+#[inline(always)]
+pub fn interleave<V: Vector, const N: usize, S: Shuffle>(halves: &mut [[V; N]; 2]) {
+    let [mut front, mut back] = *halves;
+    let (front, back, to) = (cells(&mut front), cells(&mut back), halves.as_flattened_mut());
+    unroll!(N, |i| {
+        step_pair(&front[i], &back[i], V::shuffle::<S>);
+        (to[2 * i], to[2 * i + 1]) = (front[i].get(), back[i].get());
+    });
+}
+
+/// Shuffles each two neighbours, and deals them out to the two halves.
+#[inline(always)]
+pub fn deal<V: Vector, const N: usize, S: Shuffle>(halves: &mut [[V; N]; 2]) {
     let mut from = *halves;
     let (from, [front, back]) = (cells(from.as_flattened_mut()), halves);
     unroll!(N, |i| {

@@ -192,6 +192,31 @@ impl<V: Vector, const BIT: usize> Shuffle for Transpose<V, BIT> {
     };
 }
 
+/// A round of the way from narrow rows to lanes. It takes out the lane bits from the top.
+pub struct TakeOut<V, const ROUND: usize>(PhantomData<V>);
+
+impl<V: Vector, const ROUND: usize> Shuffle for TakeOut<V, ROUND> {
+    const SOURCES: Sources = if ROUND >= V::LANE_BITS {
+        UNUSED
+    } else {
+        let layout = Layout::natural::<V>();
+        layout.sources(layout.take_out(V::LANE_BITS - 1 - ROUND))
+    };
+}
+
+/// A round of the way back. Lane bit `BIT` returns in exchange for the bit that took its place.
+pub struct PutBack<V, const BIT: usize>(PhantomData<V>);
+
+impl<V: Vector, const BIT: usize> Shuffle for PutBack<V, BIT> {
+    const SOURCES: Sources = if BIT >= V::LANE_BITS {
+        UNUSED
+    } else {
+        let layout @ Layout { near_bits, lane_bits, .. } = Layout::natural::<V>();
+        let end = if BIT < near_bits { near_bits } else { near_bits + lane_bits };
+        layout.sources(layout.take_out(end - 1 - BIT))
+    };
+}
+
 /// The perfect shuffle: `abcd, ABCD` gives `aAbB, cCdD`.
 pub struct Zip<V>(PhantomData<V>);
 

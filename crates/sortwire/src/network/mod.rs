@@ -14,7 +14,7 @@
 //! Missing keys are made up with the largest rank, which is dropped again at the end. A real key of
 //! that rank has the same bits, so it does not matter which of the two is dropped.
 
-mod block;
+pub mod block;
 mod chain;
 pub mod lanes;
 pub mod layout;

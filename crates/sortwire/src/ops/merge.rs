@@ -2,7 +2,7 @@
 
 use crate::engine::{Engine, Machine};
 use crate::error::Error;
-use crate::kernels::{Kernels, MERGE_VECTORS};
+use crate::kernels::{Kernels, MAX_LANES, MERGE_VECTORS};
 use crate::key::KeyMap;
 use crate::lane::Lane;
 
@@ -13,7 +13,7 @@ const MAX_SORTED_BYTES: usize = 1 << 10;
 const TASK: usize = 1 << 16;
 
 /// The most keys in a step of the kernel.
-const MAX_STEP: usize = MERGE_VECTORS * 16;
+const MAX_STEP: usize = MERGE_VECTORS * MAX_LANES;
 
 pub fn merge<T: Engine>(
     a: &[T],
@@ -90,7 +90,7 @@ impl<T: Lane> Merge<'_, T> {
     /// A run's last keys are padded with the largest. A real key of that rank has the same bits, so
     /// it does not matter which of the two is taken.
     fn run_task(&self, a: &[T], b: &[T], mut to: &mut [T]) {
-        let (step, padding) = (MERGE_VECTORS * self.kernels.lanes(), self.map.bits(T::MAX));
+        let (step, padding) = (MERGE_VECTORS * self.kernels.limits().lanes, self.map.bits(T::MAX));
         let mut runs = [a, b];
         while !to.is_empty() {
             let mut ends = [[padding; 2 * MAX_STEP]; 2];

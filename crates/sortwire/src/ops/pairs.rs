@@ -1,4 +1,7 @@
 //! Stable sorts that move other items along with the keys.
+//!
+//! The indices that an [`Argsorter`] finds for a line are a permutation whatever the keys: each goes
+//! into one word, and the words are only sorted.
 
 #![allow(unsafe_code, reason = "vouches that an argsort is a permutation")]
 
@@ -7,26 +10,6 @@ use crate::batch::{BatchMut, ChunkSize, Permuter, Straightener, for_each_chunk};
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::scratch::Scratch;
-
-/// Finds the order of one chunk after another.
-struct Orderer<T> {
-    argsorter: Argsorter<T>,
-    indices: Scratch<i64>,
-}
-
-impl<T: Engine> Orderer<T> {
-    fn new(map: KeyMap<T>, machine: &Machine) -> Self {
-        Self { argsorter: Argsorter::new(map, machine), indices: Scratch::default() }
-    }
-
-    /// The indices of each line are a permutation whatever the keys: every index goes into one word,
-    /// and the words are only sorted.
-    fn order(&mut self, keys: &[T], lines: crate::lines::Lines<'_>) -> &[i64] {
-        let indices = self.indices.take(keys.len());
-        T::argsort_chunk(&mut self.argsorter, keys, lines, indices);
-        indices
-    }
-}
 
 pub fn sort_pairs<T: Engine, V: Send>(
     keys: BatchMut<'_, T>,
@@ -40,19 +23,23 @@ pub fn sort_pairs<T: Engine, V: Send>(
         machine.threads,
         || {
             (
-                Orderer::new(map, machine),
+                Argsorter::new(map, machine),
+                Scratch::default(),
                 Straightener::new(machine),
                 Permuter::default(),
                 Permuter::default(),
             )
         },
-        |(orderer, straightener, of_keys, of_values), (mut keys, mut values)| {
-            let indices = orderer.order(straightener.read(&keys), keys.lines);
-            // SAFETY: see `order`.
-            unsafe {
-                of_keys.permute(&mut keys, indices, machine.threads);
-                of_values.permute(&mut values, indices, machine.threads);
-            }
+        |(argsorter, indices, straightener, of_keys, of_values), (keys, mut values)| {
+            let (lines, indices) = (keys.lines, indices.take(keys.lines.keys()));
+            straightener.update(keys, |keys| {
+                if !T::permutation(argsorter, keys, lines, indices) {
+                    // SAFETY: see above.
+                    unsafe { of_keys.permute_slice(keys, indices, machine.threads) };
+                }
+            });
+            // SAFETY: see above.
+            unsafe { of_values.permute(&mut values, indices, machine.threads) };
         },
     );
 }
@@ -67,12 +54,19 @@ pub fn sort_by_key<T: Engine, I: Send>(
         items,
         ChunkSize::SMALL,
         machine.threads,
-        || (Orderer::new(map, machine), Scratch::default(), Permuter::default()),
-        |(orderer, keys, permuter), mut items| {
-            let keys = keys.take(items.lines.keys());
+        || {
+            (
+                Argsorter::new(map, machine),
+                Scratch::default(),
+                Scratch::default(),
+                Permuter::default(),
+            )
+        },
+        |(argsorter, keys, indices, permuter), mut items| {
+            let (keys, indices) = (keys.take(items.lines.keys()), indices.take(items.lines.keys()));
             items.map_into(keys, &key);
-            let indices = orderer.order(keys, items.lines);
-            // SAFETY: see `order`.
+            T::permutation(argsorter, keys, items.lines, indices);
+            // SAFETY: see above.
             unsafe { permuter.permute(&mut items, indices, machine.threads) };
         },
     );

@@ -6,7 +6,7 @@ use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
 
 /// Shorter lines are sorted outright, which is faster than partitioning them.
-const SELECT_FROM: usize = 512;
+pub const SELECT_FROM: usize = 256;
 
 /// With `nth`, it need only get that place of each line right.
 pub fn sort<T: Engine>(
@@ -25,9 +25,8 @@ pub fn sort<T: Engine>(
         |(sorter, straightener), mut chunk| {
             let (lines, columns) = (chunk.lines, chunk.grid.columns());
             if chunk.is_straight() || !sorter.takes_columns(lines.longest(), columns) {
-                let cold = chunk.is_straight();
                 return straightener.update(chunk, |keys| {
-                    select(sorter, keys, lines, nth.as_ref().map(core::slice::from_ref), map, cold)
+                    select(sorter, keys, lines, nth.as_ref().map(core::slice::from_ref), map)
                 });
             }
             let (kernels, mut ahead) = (sorter.kernels, chunk.grid.ahead());
@@ -50,12 +49,11 @@ pub fn select<T: Engine>(
     lines: Lines<'_>,
     places: Option<&[usize]>,
     map: KeyMap<T>,
-    cold: bool,
 ) {
     match places.filter(|_| keys.len() / SELECT_FROM >= lines.count()) {
         Some(places) => {
             lines.iter().for_each(|line| T::select(&mut keys[line], places, map, &sorter.machine));
         }
-        None => sorter.sort(keys, lines, map, cold),
+        None => sorter.sort(keys, lines, map),
     }
 }

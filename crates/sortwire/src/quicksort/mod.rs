@@ -2,12 +2,13 @@
 //!
 //! The first partition encodes the keys, and whatever finishes a piece decodes them.
 
+mod aim;
 mod kernels;
 mod parallel;
 mod partition;
 mod pivot;
 mod recursion;
-pub mod scan;
+mod scan;
 
 use crate::engine::{Engine, Machine};
 use crate::key::{KeyMap, Order};

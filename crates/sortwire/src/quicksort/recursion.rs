@@ -1,8 +1,8 @@
 //! Decides what becomes of each piece.
 
 use super::kernels::Kernels;
-use super::parallel;
 use super::pivot::Sample;
+use super::{aim, parallel};
 use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::threads::Threads;
@@ -23,18 +23,19 @@ pub fn sort<T: Lane>(
     // A selection soon has one piece left, which all threads have to share.
     let share = if places.is_some() { 0 } else { keys.len().div_ceil(workers) }
         .max(parallel::MIN_BYTES / size_of::<T>());
-    let quicksort =
-        Quicksort { kernels, map, places, threads: (workers > 1).then_some(threads), share };
-    let sample = kernels.sample(keys, map);
+    let quicksort = Quicksort { kernels, map, threads: (workers > 1).then_some(threads), share };
     let patience = 2 * keys.len().ilog2();
-    let piece = Piece { keys, start: 0, min: T::MIN, max: T::MAX, patience, repetitive: false };
-    quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map, sample));
+    let piece =
+        Piece { keys, start: 0, places, min: T::MIN, max: T::MAX, patience, repetitive: false };
+    quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map));
 }
 
 struct Piece<'a, T> {
     keys: &'a mut [T],
     /// Its place in the whole slice.
     start: usize,
+    /// The places of the whole slice that are wanted of it, unless all are.
+    places: Option<&'a [usize]>,
     /// No rank in the piece is below this.
     min: T,
     /// No rank in the piece is above this.
@@ -48,7 +49,6 @@ struct Piece<'a, T> {
 struct Quicksort<'a, T> {
     kernels: &'a dyn Kernels<T>,
     map: KeyMap<T>,
-    places: Option<&'a [usize]>,
     threads: Option<&'a Threads>,
     /// One thread's share of the whole slice. Longer pieces are partitioned by several threads.
     share: usize,
@@ -58,11 +58,7 @@ impl<T: Lane> Quicksort<'_, T> {
     /// Sorts and decodes a piece of ranks.
     fn sort(&self, piece: Piece<'_, T>) {
         let (kernels, len) = (self.kernels, piece.keys.len());
-        let is_unwanted = |places: &[usize]| {
-            let next = places.get(places.partition_point(|&place| place < piece.start));
-            next.is_none_or(|&place| place >= piece.start + len)
-        };
-        if self.places.is_some_and(is_unwanted) {
+        if piece.places.is_some_and(<[_]>::is_empty) {
             kernels.decode(piece.keys, self.map);
         } else if piece.min == piece.max || piece.repetitive && kernels.all_equal(piece.keys) {
             if let (Some(&rank), false) = (piece.keys.first(), self.map.is_identity()) {
@@ -73,17 +69,21 @@ impl<T: Lane> Quicksort<'_, T> {
             // This keeps the sort O(n log n).
             piece.keys.sort_unstable();
             kernels.decode(piece.keys, self.map);
-        } else if len <= kernels.leaf_len(piece.repetitive || self.places.is_some()) {
+        } else if len <= kernels.leaf_len(piece.repetitive || piece.places.is_some()) {
             kernels.sort_leaf(piece.keys, self.map);
         } else {
-            let sample = kernels.sample(piece.keys, KeyMap::IDENTITY);
-            self.split(piece, KeyMap::IDENTITY, sample);
+            self.split(piece, KeyMap::IDENTITY);
         }
     }
 
     /// Splits a piece that `input` encodes, and sorts both sides.
-    fn split(&self, piece: Piece<'_, T>, input: KeyMap<T>, sample: Sample<T>) {
-        let Sample { pivot, repetitive } = sample;
+    fn split(&self, piece: Piece<'_, T>, input: KeyMap<T>) {
+        let aimed = piece.places.and_then(|places| {
+            let wanted = places.first()? - piece.start..places.last()? - piece.start;
+            aim::sample(self.kernels, piece.keys, wanted, input)
+        });
+        let Sample { pivot, repetitive } =
+            aimed.unwrap_or_else(|| self.kernels.sample(piece.keys, input));
         let one = T::truncate(1);
         // Keys equal to the pivot go to the low side. If they are many, their rank comes up again
         // as both pivot and `max`, and this splits them off as a piece that needs no sorting.
@@ -91,9 +91,15 @@ impl<T: Lane> Quicksort<'_, T> {
         let (large, patience) = (size_of_val(piece.keys) > 2 * TASK_BYTES, piece.patience - 1);
         let low_len = self.partition(piece.keys, input, pivot);
         let (low, high) = piece.keys.split_at_mut(low_len);
+        let middle = piece.start + low_len;
+        let (low_places, high_places) = piece
+            .places
+            .map(|places| places.split_at(places.partition_point(|&place| place < middle)))
+            .unzip();
         let low = Piece {
             keys: low,
             start: piece.start,
+            places: low_places,
             min: piece.min,
             max: pivot,
             patience,
@@ -101,7 +107,8 @@ impl<T: Lane> Quicksort<'_, T> {
         };
         let high = Piece {
             keys: high,
-            start: piece.start + low_len,
+            start: middle,
+            places: high_places,
             min: pivot.wrapping_add(one),
             max: piece.max,
             patience,

@@ -8,6 +8,7 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::key::Key;
 use crate::ops::pairs;
+use crate::ops::sort::SELECT_FROM;
 use crate::shape::{AnyShape, Sealed, Shape};
 
 impl Sorter {
@@ -123,13 +124,16 @@ impl<S: AnyShape> Sorter<S> {
     /// # Errors
     ///
     /// Also if a line has no place `n`.
+    #[inline]
     pub fn select_nth<K: Key>(&self, keys: &mut [K], n: usize) -> Result<(), Error> {
         let layout = self.shape.layout(keys.len())?;
         if let Some((line, len)) = layout.lines.find_shorter(n.saturating_add(1)) {
             return Err(Error::Nth { n, line, len });
         }
         let (keys, map) = (cast_slice_mut(keys), self.map::<K>());
-        if layout.is_whole(keys.len()) {
+        if layout.is_whole(keys.len()) && keys.len() < SELECT_FROM {
+            K::Lane::sort(keys, map, &self.machine);
+        } else if layout.is_whole(keys.len()) {
             K::Lane::select(keys, &[n], map, &self.machine);
         } else {
             K::Lane::sort_lines(layout.write(keys), Some(n), map, &self.machine);

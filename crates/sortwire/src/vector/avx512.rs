@@ -12,7 +12,7 @@ use super::partition::{Partition, partition_table};
 use super::register::{Native, Register};
 
 macro_rules! shared {
-    ($half:ident, $reach:ident, $pick:ident, $pick_from_both:ident) => {
+    ($half:ident, $reach:ident, $pick:ident, $pick_from_both:ident, $store:ident) => {
         type Half = Register<Avx2, $half<Avx2>>;
         const REACH: Reach = Reach::$reach;
         const INDEX_BYTES: usize = size_of::<Self::Element>();
@@ -49,6 +49,14 @@ macro_rules! shared {
         }
 
         #[inline(always)]
+        #[allow(unsafe_code, reason = "an intrinsic")]
+        fn store_masked(self, mask: u64, lanes: &mut [Self::Element]) -> bool {
+            // SAFETY: `self` proves the instruction, which writes no more than these lanes.
+            unsafe { $store(lanes[..Self::LEN].as_mut_ptr(), mask as _, self.into()) };
+            true
+        }
+
+        #[inline(always)]
         fn half(avx512: Avx512) -> Avx2 {
             avx512.level().as_avx2().expect("AVX-512 implies AVX2")
         }
@@ -56,15 +64,33 @@ macro_rules! shared {
 }
 
 impl Native<Avx512> for i16x32<Avx512> {
-    shared!(i16x16, SHORT, _mm512_permutexvar_epi16, _mm512_permutex2var_epi16);
+    shared!(
+        i16x16,
+        SHORT,
+        _mm512_permutexvar_epi16,
+        _mm512_permutex2var_epi16,
+        _mm512_mask_storeu_epi16
+    );
 }
 
 impl Native<Avx512> for i32x16<Avx512> {
-    shared!(i32x8, LONG, _mm512_permutexvar_epi32, _mm512_permutex2var_epi32);
+    shared!(
+        i32x8,
+        LONG,
+        _mm512_permutexvar_epi32,
+        _mm512_permutex2var_epi32,
+        _mm512_mask_storeu_epi32
+    );
 }
 
 impl Native<Avx512> for i64x8<Avx512> {
-    shared!(i64x4, LONG, _mm512_permutexvar_epi64, _mm512_permutex2var_epi64);
+    shared!(
+        i64x4,
+        LONG,
+        _mm512_permutexvar_epi64,
+        _mm512_permutex2var_epi64,
+        _mm512_mask_storeu_epi64
+    );
 
     const TWO_COMPARATORS: bool = true;
 

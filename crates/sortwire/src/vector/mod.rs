@@ -109,6 +109,19 @@ pub unsafe trait Vector: Copy + Send + Sync {
         lanes[..Self::LANES].copy_from_slice(self.lanes());
     }
 
+    /// Like [`store`](Self::store), but the first `skip` lanes, at most `LANES`, keep their value.
+    #[inline(always)]
+    fn store_from(self, skip: usize, lanes: &mut [Self::Lane]) {
+        self.blend_into(skip, lanes);
+    }
+
+    /// [`store_from`](Self::store_from) without a masked store.
+    #[inline(always)]
+    fn blend_into(self, skip: usize, lanes: &mut [Self::Lane]) {
+        let (cpu, zero) = (self.cpu(), Self::splat(self.cpu(), Lane::ZERO));
+        Self::padding(cpu, skip).where_greater(zero, Self::load(cpu, lanes), self).store(lanes);
+    }
+
     /// Sets the first `count` lanes, at most `LANES`, to the largest value.
     #[inline(always)]
     fn pad(self, count: usize) -> Self {

@@ -34,6 +34,12 @@ pub trait Native<S: Simd>: SimdInt<S, Element: Lane> {
         self.concat_swizzle_dyn(other, bytes::<S, Self>(self, indices))
     }
 
+    /// Stores the lanes that are set in `mask`, and returns whether it has an instruction for that.
+    #[inline(always)]
+    fn store_masked(self, _mask: u64, _lanes: &mut [Self::Element]) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn min_max_elsewhere(self, other: Self) -> (Self, Self) {
         self.min_max(other)
@@ -187,6 +193,13 @@ unsafe impl<S: Simd, R: Native<S>> Vector for Register<S, R> {
             self.0.pick_from_both(other.0, const { &Self::indices_of(&P::SOURCES, 0) }),
             self.0.pick_from_both(other.0, const { &Self::indices_of(&P::SOURCES, R::LEN) }),
         ))
+    }
+
+    #[inline(always)]
+    fn store_from(self, skip: usize, lanes: &mut [R::Element]) {
+        if !self.0.store_masked(u64::MAX << skip, lanes) {
+            self.blend_into(skip, lanes);
+        }
     }
 
     #[inline(always)]

@@ -27,6 +27,28 @@ impl<T: Lane> Line<'_, T> {
         self.sort_and_unpack(indices, packing);
     }
 
+    /// Sorts the `keys` too, which spares a look at each in its old place. Returns `false`, with
+    /// nothing done, unless whole ranks fit the words.
+    pub fn sort(keys: &mut [T], map: KeyMap<T>, machine: &Machine, indices: &mut [i64]) -> bool {
+        let packing = Packing::new(Span::of_type::<T>(), keys.len());
+        if !packing.is_exact {
+            return false;
+        }
+        let words = indices;
+        Line { keys, map, machine }.pack(words, 0, packing);
+        i64::sort(words, KeyMap::IDENTITY, machine);
+        let shared = Vec::from_iter(map.shared_ranks().map(|rank| {
+            let start = words.partition_point(|&word| packing.rank::<T>(word) < rank);
+            let run = words[start..].iter().take_while(|&&word| packing.rank::<T>(word) == rank);
+            (start, Vec::from_iter(run.map(|&word| keys[packing.index(word) as usize])))
+        }));
+        split_words(words, keys, packing, map, machine);
+        for (start, originals) in shared {
+            keys[start..][..originals.len()].copy_from_slice(&originals);
+        }
+        true
+    }
+
     /// Sorts rising indices by their keys, whose ranks span fewer bits than in the round before.
     #[inline]
     pub fn settle(&self, indices: &mut [i64]) {
@@ -103,4 +125,31 @@ impl<T: Lane> Line<'_, T> {
         );
         runs(marks::places(&ties)).for_each(|run| self.settle(&mut words[run]));
     }
+}
+
+/// Turns each word into its index, and writes its key to `keys`.
+fn split_words<T: Lane>(
+    words: &mut [i64],
+    keys: &mut [T],
+    packing: Packing<i64>,
+    map: KeyMap<T>,
+    machine: &Machine,
+) {
+    if words.len() > TASK {
+        let (words, keys) = (words.split_at_mut(keys.len() / 2), keys.split_at_mut(keys.len() / 2));
+        machine.threads.join(
+            || split_words(words.0, keys.0, packing, map, machine),
+            || split_words(words.1, keys.1, packing, map, machine),
+        );
+        return;
+    }
+    machine.vectorize(
+        words.len(),
+        #[inline(always)]
+        move || {
+            for (word, key) in words.iter_mut().zip(keys) {
+                (*key, *word) = (map.untied_bits(packing.rank(*word)), packing.index(*word));
+            }
+        },
+    );
 }

@@ -21,8 +21,17 @@ use crate::scratch::Scratch;
 /// Narrow words are given up on when more than one in so many is tied.
 const KEYS_PER_TIE: usize = 12;
 
-/// The chunks that then go straight to wide words, since data tends to go on as it began.
-const PAUSE: u32 = 16;
+/// A step that one chunk has shown to be useless, and the next leave out. Data tends to go on as it
+/// began, and if it does not, only time is lost.
+#[derive(Clone, Copy, PartialEq)]
+enum Habit {
+    /// Pack without looking at the span of the ranks, which is about that of their type.
+    Blind,
+    /// Do not try narrow words.
+    Wide,
+}
+
+const HABIT_CHUNKS: u32 = 16;
 
 pub fn argsort<T: Engine>(
     keys: Batch<'_, T>,
@@ -48,13 +57,14 @@ pub struct Argsorter<T> {
     narrow: Words<i32>,
     wide: Words<i64>,
     places: Places,
-    pause: u32,
+    /// With the number of chunks that it still holds for.
+    habit: (Habit, u32),
 }
 
 impl<T: Engine> Argsorter<T> {
     pub fn new(map: KeyMap<T>, machine: &Machine) -> Self {
         let (narrow, wide) = (Words::new(machine), Words::new(machine));
-        Self { map, narrow, wide, places: Places::default(), pause: 0 }
+        Self { map, narrow, wide, places: Places::default(), habit: (Habit::Blind, 0) }
     }
 
     pub fn run(&mut self, keys: &[T], lines: Lines<'_>, indices: &mut [i64]) {
@@ -62,17 +72,7 @@ impl<T: Engine> Argsorter<T> {
         if keys.len() < 2 {
             indices.fill(0);
         } else if longest <= places::MAX_LEN {
-            let (span, places) = (Span::of_keys(keys, map, &machine), self.places.of(lines));
-            let chunk = Chunk { keys, map, lines, places };
-            let narrow = Packing::new(span, longest);
-            self.pause = self.pause.saturating_sub(1);
-            if narrow.is_exact || self.pause == 0 {
-                if self.narrow.argsort(&chunk, narrow, keys.len() / KEYS_PER_TIE + 1, indices) {
-                    return;
-                }
-                self.pause = PAUSE;
-            }
-            self.wide.argsort(&chunk, Packing::new(span, longest), usize::MAX, indices);
+            self.run_short(keys, lines, longest, indices);
         } else if lines.count() == 1 {
             Line { keys, map, machine: &machine }.argsort(indices);
         } else {
@@ -81,6 +81,50 @@ impl<T: Engine> Argsorter<T> {
             self.run(keys.0, front, indices.0);
             self.run(keys.1, back, indices.1);
         }
+    }
+
+    /// [`run`](Self::run), but the indices count from the start of `keys`. It also sorts the keys
+    /// where that is nearly free, and returns whether it has.
+    pub fn permutation(&mut self, keys: &mut [T], lines: Lines<'_>, indices: &mut [i64]) -> bool {
+        let (machine, is_long) = (self.wide.sorter.machine, lines.longest() > places::MAX_LEN);
+        if is_long && lines.count() == 1 && Line::sort(keys, self.map, &machine, indices) {
+            return true;
+        }
+        self.run(keys, lines, indices);
+        if is_long {
+            for line in lines.iter().skip(1) {
+                indices[line.clone()].iter_mut().for_each(|index| *index += line.start as i64);
+            }
+        } else if lines.count() > 1 {
+            add_starts(indices, self.places.of(lines), &machine);
+        }
+        false
+    }
+
+    fn run_short(&mut self, keys: &[T], lines: Lines<'_>, longest: usize, indices: &mut [i64]) {
+        let chunk = Chunk { keys, map: self.map, lines, places: self.places.of(lines) };
+        let (any, max_ties) = (Span::of_type::<T>(), keys.len() / KEYS_PER_TIE + 1);
+        let (habit, chunks_left) = self.habit;
+        let habit = (chunks_left > 0).then_some(habit);
+        self.habit.1 = chunks_left.saturating_sub(1);
+
+        let blind = Packing::new(any, longest);
+        if (blind.is_exact || habit == Some(Habit::Blind))
+            && self.narrow.argsort(&chunk, blind, max_ties, indices)
+        {
+            return;
+        }
+        let span = Span::of_keys(keys, self.map, &self.wide.sorter.machine);
+        let narrow = Packing::new(span, longest);
+        if narrow.is_exact || habit != Some(Habit::Wide) {
+            if self.narrow.argsort(&chunk, narrow, max_ties, indices) {
+                let is_no_better = !narrow.is_exact && narrow.dropped + 2 >= blind.dropped;
+                self.habit = (Habit::Blind, if is_no_better { HABIT_CHUNKS } else { 0 });
+                return;
+            }
+            self.habit = (Habit::Wide, HABIT_CHUNKS);
+        }
+        self.wide.argsort(&chunk, Packing::new(span, longest), usize::MAX, indices);
     }
 }
 
@@ -117,7 +161,7 @@ impl<W: Engine> Words<W> {
         let (&Chunk { keys, map, lines, places }, machine) = (chunk, self.sorter.machine);
         let words = self.words.take(keys.len());
         packing.pack(keys, map, (W::ZERO, places), words, &machine);
-        self.sorter.sort(words, lines, KeyMap::IDENTITY, false);
+        self.sorter.sort(words, lines, KeyMap::IDENTITY);
         let mut ties: &mut [u64] = &mut [];
         if !packing.is_exact {
             ties = self.ties.take((keys.len() - 1).div_ceil(PER_WORD));
@@ -144,6 +188,19 @@ fn unpack<W: Engine>(packing: Packing<W>, words: &[W], indices: &mut [i64], mach
         #[inline(always)]
         move || {
             indices.iter_mut().zip(words).for_each(|(index, &word)| *index = packing.index(word))
+        },
+    );
+}
+
+#[inline(never)]
+fn add_starts(indices: &mut [i64], places: &[u16], machine: &Machine) {
+    machine.vectorize(
+        indices.len(),
+        #[inline(always)]
+        move || {
+            for ((index, &place), at) in indices.iter_mut().zip(places).zip(0..) {
+                *index += at - i64::from(place);
+            }
         },
     );
 }

@@ -53,7 +53,7 @@ impl Span {
 #[derive(Clone, Copy)]
 pub struct Packing<W> {
     /// The low bits of the rank that find no room.
-    dropped: u32,
+    pub dropped: u32,
     /// What is taken from the other bits to centre them on zero.
     middle: W,
     pub index_bits: u32,
@@ -86,6 +86,12 @@ impl<W: Lane> Packing<W> {
     #[inline(always)]
     pub fn index(self, word: W) -> i64 {
         (word & !(!W::ZERO << self.index_bits)).into()
+    }
+
+    /// The rank in a word, if no bit was dropped.
+    #[inline(always)]
+    pub fn rank<T: Lane>(self, word: W) -> T {
+        T::truncate((word >> self.index_bits).wrapping_add(self.middle).into())
     }
 
     #[inline(always)]

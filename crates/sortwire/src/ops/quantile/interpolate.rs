@@ -25,11 +25,13 @@ macro_rules! floats {
         impl Interpolate<Self> for $float {
             #[inline(always)]
             fn between(low: Self, high: Self, weight: f64) -> Self {
-                if low.to_bits() == high.to_bits() {
+                let result = if low.to_bits() == high.to_bits() {
                     low
                 } else {
                     $narrow(between($widen(low), $widen(high), weight))
-                }
+                };
+                // One NaN for all, whatever the path and the CPU.
+                if result.is_nan() { Self::NAN } else { result }
             }
         }
     )*};
@@ -56,12 +58,14 @@ macro_rules! integers {
                 if Self::BITS <= f64::MANTISSA_DIGITS {
                     return between(low as f64, high as f64, weight);
                 }
+                let (least, most) = (low as f64, high as f64);
                 let [low, high] = [low, high].map(|key| {
                     let fits = key.abs_diff(0) as u64 >> f64::MANTISSA_DIGITS == 0;
                     let rest = if fits { 0 } else { key & 0x7ff_u64 as Self };
                     ((key - rest) as f64, rest as f64)
                 });
-                between(low.0, high.0, weight) + between(low.1, high.1, weight)
+                // Rounding twice can overshoot.
+                (between(low.0, high.0, weight) + between(low.1, high.1, weight)).clamp(least, most)
             }
         }
     )*};

@@ -31,13 +31,20 @@ pub fn quantiles<K: Key>(
                 let results = &mut results.grid.row_mut(found.quantile)[found.first_line..];
                 let (lows, highs) =
                     (bytemuck::cast_slice(found.lows), bytemuck::cast_slice(found.highs));
+                let brackets = results.iter_mut().zip(lows.iter().zip(highs));
                 machine.vectorize(
                     lows.len(),
                     #[inline(always)]
-                    move || {
-                        let brackets = lows.iter().zip(highs).zip(found.weights);
-                        for (result, ((&low, &high), &weight)) in results.iter_mut().zip(brackets) {
-                            *result = K::between(low, high, weight);
+                    move || match found.weights {
+                        Some(weights) => {
+                            for ((result, (&low, &high)), &weight) in brackets.zip(weights) {
+                                *result = K::between(low, high, weight);
+                            }
+                        }
+                        None => {
+                            for (result, (&low, &high)) in brackets {
+                                *result = K::between(low, high, 0.5);
+                            }
                         }
                     },
                 );
@@ -52,7 +59,8 @@ pub struct Found<'a, T> {
     first_line: usize,
     lows: &'a [T],
     highs: &'a [T],
-    weights: &'a [f64],
+    /// `None` for a median, whose two keys weigh the same or are the same.
+    weights: Option<&'a [f64]>,
 }
 
 /// Where a quantile lies among sorted numbers.
@@ -62,6 +70,19 @@ fn locate(quantile: f64, numbers: usize) -> (Places, f64) {
     let low = (place as usize).min(numbers.saturating_sub(1));
     let weight = place - low as f64;
     ([low, low + usize::from(weight > 0.0)], weight)
+}
+
+/// The weights that [`locate`] gives for lines of `len` with so many `nans`, on vectors.
+fn weigh<T: Engine>(quantile: f64, len: usize, nans: &[T], weights: &mut [f64], machine: &Machine) {
+    machine.vectorize(
+        nans.len(),
+        #[inline(always)]
+        move || {
+            for (weight, &nans) in weights.iter_mut().zip(nans) {
+                *weight = (f64::from(len as i32 - 1 - nans.into() as i32) * quantile).fract();
+            }
+        },
+    );
 }
 
 pub struct Bracketer<'a, T: 'static> {
@@ -114,16 +135,11 @@ impl<'a, T: Engine> Bracketer<'a, T> {
                 let (lows, rest) = self.keys.take(3 * columns).split_at_mut(columns);
                 let (highs, nans) = rest.split_at_mut(columns);
                 kernels.pick(tiles, len, places, self.map, Brackets { lows, highs, nans });
-                let weights = self.weights.take(columns);
-                machine.vectorize(
-                    columns,
-                    #[inline(always)]
-                    || {
-                        for (weight, &nans) in weights.iter_mut().zip(&*nans) {
-                            *weight = (f64::from(len as i32 - 1 - nans.into() as i32) * q).fract();
-                        }
-                    },
-                );
+                let weights = (q != 0.5).then(|| {
+                    let weights = self.weights.take(columns);
+                    weigh(q, len, nans, weights, &machine);
+                    &*weights
+                });
                 report(Found { quantile, first_line: slab * columns, lows, highs, weights });
             }
         }
@@ -145,7 +161,7 @@ impl<'a, T: Engine> Bracketer<'a, T> {
         let is_nan = |key: &T| map.rank(*key) > last_number;
         // Short lines are sorted together. A long one gets the places right that are read below.
         if lines.count() > 1 && lines.longest() < MIN_SELECTED {
-            self.sorter.sort(keys, lines, map, false);
+            self.sorter.sort(keys, lines, map);
         } else {
             for line in lines.iter() {
                 let keys = &mut keys[line];
@@ -160,7 +176,7 @@ impl<'a, T: Engine> Bracketer<'a, T> {
                 places.extend((nans > 0).then_some(numbers));
                 places.sort_unstable();
                 let line = Lines::one(keys.len());
-                select(&mut self.sorter, keys, line, Some(&places), map, false);
+                select(&mut self.sorter, keys, line, Some(&places), map);
             }
         }
         for (quantile, &q) in self.quantiles.iter().enumerate() {
@@ -186,7 +202,7 @@ impl<'a, T: Engine> Bracketer<'a, T> {
                     _ => (keys[low], keys[high], weight),
                 };
             }
-            report(Found { quantile, first_line: 0, lows, highs, weights });
+            report(Found { quantile, first_line: 0, lows, highs, weights: Some(weights) });
         }
     }
 }

@@ -1,0 +1,145 @@
+//! Sorts rows of a few keys without leaving the registers.
+//!
+//! A vector of rows that are `W` wide fills exactly `W` vectors. Each round of shuffles interleaves
+//! the front half of them with the back half, in ever smaller pieces, until every lane holds one row.
+//! That needs an even number of vectors, so each lane takes an even number of rows of odd width.
+//!
+//! ```text
+//! a0 a1 b0 b1   c0 c1 d0 d1       rows of 2, on 4 lanes
+//! a0 a1 c0 c1   b0 b1 d0 d1
+//! a0 c0 b0 d0   a1 c1 b1 d1
+//! ```
+
+use core::array::from_mut;
+
+use crate::key::KeyMap;
+use crate::lane::Lane;
+use crate::network::block::ROW;
+use crate::network::layout::{PutBack, TakeOut};
+use crate::network::{lanes, wires};
+use crate::prefetch::prefetch;
+use crate::unroll::{each_constant, unroll};
+use crate::vector::{Vector, kernel};
+
+const PREFETCH_DISTANCE: isize = 4 << 10;
+
+/// The widest rows that [`sort`] takes.
+pub const fn max_width<V: Vector>() -> usize {
+    match V::REACH.vectors {
+        _ if V::LANES == 1 => 0,
+        vectors @ ..=ROW => vectors,
+        _ => 2 * ROW,
+    }
+}
+
+/// Returns how many keys it has sorted. Those left are too few for one more step.
+#[inline(always)]
+pub fn sort<V: Vector>(
+    cpu: V::Cpu,
+    keys: &mut [V::Lane],
+    width: usize,
+    map: KeyMap<V::Lane>,
+) -> usize {
+    macro_rules! by_width {
+        ($($width:literal x $rows:literal),*; $($more:literal)*) => {
+            match width {
+                $($width if const { $width <= max_width::<V>() } => {
+                    sort_rows::<V, $width, { $width * $rows / 2 }>(cpu, keys, map)
+                })*
+                $(_ if const { ROW < max_width::<V>() } && width <= ROW + $more => {
+                    sort_wider::<V, $more>(cpu, keys, width, map)
+                })*
+                _ => unreachable!("too wide for the registers"),
+            }
+        };
+    }
+    // Each lane takes enough rows for a dozen vectors or more, which hides the shuffles' latency.
+    by_width!(
+        2 x 1, 3 x 4, 4 x 4, 5 x 4, 6 x 2, 7 x 2, 8 x 2, 9 x 2,
+        10 x 2, 11 x 2, 12 x 1, 13 x 2, 14 x 1, 15 x 2, 16 x 1;
+        4 8 12 16
+    )
+}
+
+/// Works on twice `HALF` vectors at a time.
+#[inline(always)]
+fn sort_rows<V: Vector, const W: usize, const HALF: usize>(
+    cpu: V::Cpu,
+    keys: &mut [V::Lane],
+    map: KeyMap<V::Lane>,
+) -> usize {
+    kernel!(V, cpu, {
+        let step = 2 * HALF * V::LANES;
+        for keys in keys.chunks_exact_mut(step) {
+            prefetch(keys.as_ptr(), PREFETCH_DISTANCE, size_of_val(keys));
+            let mut halves = [[V::load(cpu, keys); HALF]; 2];
+            unroll!(2, |h| unroll!(HALF, |i| halves[h][i] =
+                V::load(cpu, &keys[(h * HALF + i) * V::LANES..])));
+            map.encode(&mut halves);
+            each_constant!(V::LANE_BITS, |ROUND| lanes::interleave::<V, HALF, TakeOut<V, ROUND>>(
+                &mut halves
+            ));
+            let tiles = halves.as_flattened_mut().as_chunks_mut::<W>().0;
+            each_constant!(2 * HALF / W, |TILE| wires::sort(&mut tiles[TILE]));
+            each_constant!(V::LANE_BITS, |BIT| lanes::deal::<V, HALF, PutBack<V, BIT>>(
+                &mut halves
+            ));
+            map.decode(&mut halves);
+            unroll!(2, |h| unroll!(HALF, |i| halves[h][i]
+                .store(&mut keys[(h * HALF + i) * V::LANES..])));
+        }
+        keys.len() / step * step
+    })
+}
+
+/// For rows of `ROW` keys and `MORE`, or up to three fewer. Each is loaded by itself, and its last
+/// vector runs on into the next row. So the rows' ends are stored before their starts, and the start
+/// of the row after them is put back.
+#[inline(always)]
+fn sort_wider<V: Vector, const MORE: usize>(
+    cpu: V::Cpu,
+    keys: &mut [V::Lane],
+    width: usize,
+    map: KeyMap<V::Lane>,
+) -> usize {
+    kernel!(V, cpu, {
+        assert!(width > ROW + MORE - 4 && width <= ROW + MORE);
+        let (step, padding) = (width * V::LANES, V::splat(cpu, Lane::MAX));
+        let mut done = 0;
+        while let Some(keys) = keys[done..].get_mut(..step + V::LANES) {
+            prefetch(keys.as_ptr(), PREFETCH_DISTANCE, (ROW + MORE) * size_of::<V>());
+            let place =
+                |h: usize, i: usize| i % V::LANES * width + h * ROW + i / V::LANES * V::LANES;
+            let is_used = |h: usize, i: usize| h == 0 || i / V::LANES * V::LANES < MORE;
+            let (mut rows, after) = ([[padding; ROW]; 2], V::load(cpu, &keys[step..]));
+            unroll!(2, |h| unroll!(ROW, |i| if is_used(h, i) {
+                rows[h][i] = V::load(cpu, &keys[place(h, i)..]);
+            }));
+            unroll!(2, |h| lanes::transpose_squares(&mut rows[h]));
+            let ([start], [rest]) = rows.split_at_mut(1) else { unreachable!() };
+            let end: &mut [V; MORE] = rest.first_chunk_mut().expect("at most a row");
+            map.encode(from_mut(start));
+            map.encode(from_mut(end));
+            unroll!(3, |i| if ROW + MORE - i > width {
+                end[MORE - 1 - i] = padding;
+            });
+            wires::sort(start);
+            wires::sort(end);
+            wires::odd_even_merge::<V, ROW, MORE>(rows.as_flattened_mut());
+            map.decode(from_mut(&mut rows[0]));
+            map.decode(from_mut(rows[1].first_chunk_mut::<MORE>().expect("at most a row")));
+            unroll!(ROW, |i| if i >= MORE {
+                rows[1][i] = rows[1][i % MORE];
+            });
+            unroll!(2, |h| {
+                lanes::transpose_squares(&mut rows[1 - h]);
+                unroll!(ROW, |i| if is_used(1 - h, i) {
+                    rows[1 - h][i].store(&mut keys[place(1 - h, i)..]);
+                });
+            });
+            after.store(&mut keys[step..]);
+            done += step;
+        }
+        done
+    })
+}
