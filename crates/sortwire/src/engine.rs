@@ -60,6 +60,8 @@ macro_rules! operations {
                 = ops::sort::sort;
             argsort(keys: Batch<'_, Self>, indices: BatchMut<'_, i64>, map: KeyMap<Self>, machine: &Machine)
                 = ops::argsort::argsort;
+            argsort_line(keys: &[Self], indices: &mut [i64], map: KeyMap<Self>, machine: &Machine)
+                = ops::argsort::argsort_line;
             permutation(argsorter: &mut Argsorter<Self>, keys: &mut [Self], lines: Lines<'_>, indices: &mut [i64]) -> bool
                 = Argsorter::permutation;
             top_k(keys: Batch<'_, Self>, results: (BatchMut<'_, Self>, BatchMut<'_, i64>), map: KeyMap<Self>, machine: &Machine)

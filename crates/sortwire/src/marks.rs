@@ -1,6 +1,15 @@
 //! Sets of places in a line, as a bit for each.
 
+use core::ops::Range;
+
 pub const PER_WORD: usize = u64::BITS as usize;
+
+/// Where the marks of line number `i` lie, among those of several. Each line has words of its own.
+#[inline(always)]
+pub fn of_line(i: usize, line: &Range<usize>) -> Range<usize> {
+    let start = line.start / PER_WORD + i;
+    start..start + (line.end - line.start).div_ceil(PER_WORD)
+}
 
 /// The marked places, in order.
 #[inline(always)]

@@ -13,7 +13,7 @@ impl<T> Default for Scratch<T> {
 }
 
 impl<T: Pod> Scratch<T> {
-    /// `len` items that hold anything.
+    /// `len` items. They hold what they last did, unless there are more of them than ever before.
     #[inline]
     pub fn take(&mut self, len: usize) -> &mut [T] {
         let needed = len + ALIGNMENT / size_of::<T>();

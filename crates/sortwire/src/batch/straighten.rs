@@ -7,7 +7,7 @@ use crate::kernels::Kernels;
 use crate::scratch::Scratch;
 
 /// Presents a chunk with its lines one after another: in place if they lie so, or else in a copy.
-pub struct Straightener<T: 'static> {
+pub struct Straightener<T: Engine> {
     kernels: &'static dyn Kernels<T>,
     copy: Scratch<T>,
 }

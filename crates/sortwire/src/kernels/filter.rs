@@ -3,7 +3,7 @@
 use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::lines::Lines;
-use crate::marks::PER_WORD;
+use crate::marks::{self, PER_WORD};
 use crate::network::lanes;
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
@@ -64,6 +64,11 @@ pub fn group_minima<V: Vector>(
     kernel!(V, cpu, {
         for (line, minima) in lines.iter().zip(minima.chunks_exact_mut(groups)) {
             let keys = &keys[line];
+            prefetch(
+                keys.as_ptr_range().end,
+                PREFETCH_DISTANCE / 2,
+                size_of_val(keys).min(PREFETCH_DISTANCE as usize),
+            );
             for (v, minima) in minima.chunks_exact_mut(V::LANES).enumerate() {
                 let (mut so_far, mut at) = (V::splat(cpu, Lane::MAX), v * V::LANES);
                 while let Some(keys) = keys.get(at..at + 3 * groups + V::LANES) {
@@ -80,28 +85,33 @@ pub fn group_minima<V: Vector>(
     });
 }
 
-/// Marks the keys whose rank is at most `limit`, and counts them.
+/// Marks and counts, in each line, the keys whose rank is at most its limit.
 #[inline(always)]
-pub fn mark_at_most<V: Vector>(
+pub fn mark_lines<V: Vector>(
     cpu: V::Cpu,
     keys: &[V::Lane],
+    lines: Lines<'_>,
     map: KeyMap<V::Lane>,
-    limit: V::Lane,
+    limits: &[V::Lane],
     marks: &mut [u64],
-) -> usize {
+    counts: &mut [usize],
+) {
     kernel!(V, cpu, {
-        let limits = V::splat(cpu, limit);
-        mark_unless::<V>(
-            keys.len(),
-            marks,
-            #[inline(always)]
-            |start, len, at| {
-                lanes::load::<V, 1>(cpu, &keys[start..][..len][at..], map)[0].greater(limits)
-            },
-            #[inline(always)]
-            |at| map.rank(keys[at]) > limit,
-        )
-    })
+        for (i, ((line, &limit), count)) in lines.iter().zip(limits).zip(counts).enumerate() {
+            let (marks, keys) = (&mut marks[marks::of_line(i, &line)], &keys[line]);
+            let limits = V::splat(cpu, limit);
+            *count = mark_unless::<V>(
+                keys.len(),
+                marks,
+                #[inline(always)]
+                |start, len, at| {
+                    lanes::load::<V, 1>(cpu, &keys[start..][..len][at..], map)[0].greater(limits)
+                },
+                #[inline(always)]
+                |at| map.rank(keys[at]) > limit,
+            );
+        }
+    });
 }
 
 /// Marks each word but the last that differs from the next only in its low `index_bits`, and counts

@@ -37,14 +37,14 @@ impl Places {
         let (lines, whole) = (&lines[..V::LANES], (rows - 1) * ROW);
         let mut places = Self { first: [0; ROW], last: [0; ROW], moved: [0; ROW], end: 0 };
         let mut fit = true;
-        for i in 0..ROW {
+        unroll!(ROW, |i| {
             let Range { start, end } = lines[i % V::LANES];
             fit &= (end >= V::LANES.max(whole)) & (start < end.wrapping_sub(whole));
             places.first[i] = start + i / V::LANES * V::LANES;
             places.last[i] = (places.first[i] + whole).min(end.wrapping_sub(V::LANES));
             places.moved[i] = (places.first[i] + whole - places.last[i]).min(V::LANES);
             places.end = places.end.max(end);
-        }
+        });
         assert!(fit);
         places
     }

@@ -12,7 +12,7 @@ use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
 
 /// The vectors that one step writes.
-pub const MERGE_VECTORS: usize = 4;
+pub const MERGE_VECTORS: usize = 8;
 const HALF: usize = MERGE_VECTORS / 2;
 
 const PREFETCH_DISTANCE: isize = 2 << 10;

@@ -2,6 +2,7 @@
 //! instruction sets, and each call is long enough not to mind.
 
 mod columns;
+mod count;
 mod filter;
 mod lines;
 mod merge;
@@ -34,10 +35,12 @@ pub struct Limits {
     pub narrow: usize,
     /// The longest lines that are sorted in tiles. A single lane has none.
     pub tile: usize,
+    /// The longest line whose argsort is counted.
+    pub counted: usize,
 }
 
 /// Each method is described at the function that it calls. Tiles are aligned, and hold ranks.
-pub trait Kernels<T>: Sync {
+pub trait Kernels<T: Lane>: Sync {
     fn limits(&self) -> &'static Limits;
 
     fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>) -> usize;
@@ -63,8 +66,24 @@ pub trait Kernels<T>: Sync {
         minima: &mut [T],
         groups: usize,
     );
-    fn mark_at_most(&self, keys: &[T], map: KeyMap<T>, limit: T, marks: &mut [u64]) -> usize;
+    #[inline(always)]
+    fn mark_at_most(&self, keys: &[T], map: KeyMap<T>, limit: T, marks: &mut [u64]) -> usize {
+        let mut count = [0];
+        self.mark_lines(keys, Lines::one(keys.len()), map, &[limit], marks, &mut count);
+        count[0]
+    }
+    fn mark_lines(
+        &self,
+        keys: &[T],
+        lines: Lines<'_>,
+        map: KeyMap<T>,
+        limits: &[T],
+        marks: &mut [u64],
+        counts: &mut [usize],
+    );
     fn mark_ties(&self, words: &[T], index_bits: u32, marks: &mut [u64]) -> usize;
+
+    fn argsort_by_counting(&self, keys: &[T], map: KeyMap<T>, indices: &mut [i64]);
 
     fn ascends(&self, keys: &[T], map: KeyMap<T>) -> bool;
     fn merge(&self, a: &[T], b: &[T], map: KeyMap<T>, to: &mut [T]) -> (usize, usize);
@@ -94,7 +113,12 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
     fn limits(&self) -> &'static Limits {
         const {
             let tile = if Self::HAS_TILES { tile::MAX_LEN } else { 0 };
-            &Limits { lanes: V::LANES, narrow: narrow::max_width::<V>(), tile }
+            &Limits {
+                lanes: V::LANES,
+                narrow: narrow::max_width::<V>(),
+                tile,
+                counted: count::max_len::<V>(),
+            }
         }
     }
 
@@ -159,12 +183,24 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         filter::group_minima::<V>(self.0, keys, lines, map, minima, groups);
     }
 
-    fn mark_at_most(&self, keys: &[T], map: KeyMap<T>, limit: T, marks: &mut [u64]) -> usize {
-        filter::mark_at_most::<V>(self.0, keys, map, limit, marks)
+    fn mark_lines(
+        &self,
+        keys: &[T],
+        lines: Lines<'_>,
+        map: KeyMap<T>,
+        limits: &[T],
+        marks: &mut [u64],
+        counts: &mut [usize],
+    ) {
+        filter::mark_lines::<V>(self.0, keys, lines, map, limits, marks, counts);
     }
 
     fn mark_ties(&self, words: &[T], index_bits: u32, marks: &mut [u64]) -> usize {
         filter::mark_ties::<V>(self.0, words, index_bits, marks)
+    }
+
+    fn argsort_by_counting(&self, keys: &[T], map: KeyMap<T>, indices: &mut [i64]) {
+        count::argsort::<V>(self.0, keys, map, indices);
     }
 
     fn ascends(&self, keys: &[T], map: KeyMap<T>) -> bool {

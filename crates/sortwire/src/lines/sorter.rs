@@ -16,7 +16,7 @@ const PREFETCH_DISTANCE: usize = 4 << 10;
 const MIN_TILE_WIDTH: usize = 5;
 
 /// Sorts many lines: short ones a vector of them at a time, and long ones in turn.
-pub struct LineSorter<T: 'static> {
+pub struct LineSorter<T: Engine> {
     pub kernels: &'static dyn Kernels<T>,
     pub machine: Machine,
     tiles: Scratch<T>,
@@ -37,7 +37,7 @@ impl<T: Engine> LineSorter<T> {
     }
 
     fn sort_rows(&mut self, keys: &mut [T], width: usize, map: KeyMap<T>) {
-        let &Limits { lanes, narrow, tile } = self.kernels.limits();
+        let &Limits { lanes, narrow, tile, .. } = self.kernels.limits();
         let mut rest = 0..keys.len();
         if width <= narrow {
             rest.start = self.kernels.sort_narrow(keys, width, map);

@@ -35,7 +35,7 @@ pub fn merge<T: Engine>(
     Ok(())
 }
 
-struct Merge<'a, T> {
+struct Merge<'a, T: Lane> {
     kernels: &'a dyn Kernels<T>,
     map: KeyMap<T>,
     machine: &'a Machine,

@@ -6,7 +6,7 @@ use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
 
 /// Shorter lines are sorted outright, which is faster than partitioning them.
-pub const SELECT_FROM: usize = 256;
+pub const SELECT_FROM: usize = 192;
 
 /// With `nth`, it need only get that place of each line right.
 pub fn sort<T: Engine>(

@@ -8,39 +8,29 @@ use super::pivot::{Sample, random_below};
 use crate::key::KeyMap;
 use crate::lane::Lane;
 
+/// A shorter piece does not repay a sample that is taken key by key.
+const MIN_LEN: usize = 3000;
+
 /// The keys in a sample, for each of so many keys in the piece.
-const KEYS_PER_SAMPLE: usize = 128;
-const MIN_SAMPLE: usize = 32;
+const KEYS_PER_SAMPLE: usize = 96;
 const MAX_SAMPLE: usize = 512;
 
-/// Returns `None` if the `wanted` places lie too far apart to aim at.
+/// Returns `None` if the piece is short, or the `wanted` places lie too far apart to aim at.
+#[inline(never)]
 pub fn sample<T: Lane>(
     kernels: &dyn Kernels<T>,
     keys: &[T],
     wanted: Range<usize>,
     map: KeyMap<T>,
 ) -> Option<Sample<T>> {
-    let count = (keys.len() / KEYS_PER_SAMPLE).clamp(MIN_SAMPLE, MAX_SAMPLE);
-    let count = count.min(kernels.leaf_len(false)).min(keys.len());
-    if wanted.len() > keys.len() / 8 {
+    if keys.len() < MIN_LEN || wanted.len() > keys.len() / 8 {
         return None;
     }
-    if count == MIN_SAMPLE {
-        aim::<T, MIN_SAMPLE>(kernels, keys, wanted, count, map)
-    } else {
-        aim::<T, MAX_SAMPLE>(kernels, keys, wanted, count, map)
-    }
-    .into()
-}
-
-fn aim<T: Lane, const MOST: usize>(
-    kernels: &dyn Kernels<T>,
-    keys: &[T],
-    wanted: Range<usize>,
-    count: usize,
-    map: KeyMap<T>,
-) -> Sample<T> {
-    let (ranks, stretch) = (&mut [T::ZERO; MOST][..count], keys.len() / count);
+    let count = (keys.len() / KEYS_PER_SAMPLE)
+        .next_power_of_two()
+        .min(MAX_SAMPLE)
+        .min(kernels.leaf_len(false));
+    let (ranks, stretch) = (&mut [T::ZERO; MAX_SAMPLE][..count], keys.len() / count);
     let mut state = keys.len() as u64;
     for (i, rank) in ranks.iter_mut().enumerate() {
         *rank = map.rank(keys[i * stretch + random_below(&mut state, stretch)]);
@@ -56,8 +46,8 @@ fn aim<T: Lane, const MOST: usize>(
     let pivot = ranks[place];
     // Keys equal to the pivot go low. Do not send everything there.
     let step_down = pivot == ranks[count - 1] && pivot != ranks[0];
-    Sample {
+    Some(Sample {
         pivot: pivot.wrapping_sub(T::truncate(step_down.into())),
         repetitive: ranks[0] == ranks[count - 1],
-    }
+    })
 }

@@ -51,7 +51,7 @@ pub fn select<V: Partition>(
 ) where
     V::Lane: Engine,
 {
-    if keys.len() <= partition::min_len::<V>() {
+    if keys.len() <= partition::min_len::<V>().max(registers::capacity::<V>()) {
         Engine::sort(keys, map, machine);
     } else {
         recursion::sort(&kernels::On::<V>(cpu), keys, Some(places), map, machine.threads);

@@ -24,11 +24,20 @@ use crate::unroll::unroll;
 use crate::vector::{Partition, kernel};
 
 /// The vectors read from one side before choosing a side again.
-const BATCH: usize = 8;
+const LONG_BATCH: usize = 8;
+/// For slices that have no room for that.
+const SHORT_BATCH: usize = 4;
 
 /// The vectors held out at each end. The next side is chosen before the current batch is stored,
 /// so that loads never wait for comparisons, and that takes three batches of room in all.
-const HELD: usize = 3 * BATCH / 2;
+const fn held(batch: usize) -> usize {
+    3 * batch / 2
+}
+
+/// The shortest slice that [`partition`] takes.
+pub const fn min_len<V: Partition>() -> usize {
+    4 * SHORT_BATCH * V::LANES
+}
 
 /// From this many bytes a slice is unlikely to be in the L1 cache.
 const PREFETCH_FROM: usize = 64 << 10;
@@ -46,9 +55,23 @@ pub fn partition<V: Partition>(
     map: KeyMap<V::Lane>,
     pivot: V::Lane,
 ) -> usize {
+    if keys.len() >= 4 * LONG_BATCH * V::LANES {
+        in_batches::<V, LONG_BATCH, { held(LONG_BATCH) }>(cpu, keys, map, pivot)
+    } else {
+        in_batches::<V, SHORT_BATCH, { held(SHORT_BATCH) }>(cpu, keys, map, pivot)
+    }
+}
+
+#[inline(always)]
+fn in_batches<V: Partition, const BATCH: usize, const HELD: usize>(
+    cpu: V::Cpu,
+    keys: &mut [V::Lane],
+    map: KeyMap<V::Lane>,
+    pivot: V::Lane,
+) -> usize {
     kernel!(V, cpu, {
         let (len, batch_len) = (keys.len(), BATCH * V::LANES);
-        assert!(len >= min_len::<V>());
+        assert!(len >= (2 * HELD + BATCH) * V::LANES);
         let far = size_of_val(keys) >= PREFETCH_FROM;
         let start = keys.as_mut_ptr();
         if far {
@@ -70,7 +93,8 @@ pub fn partition<V: Partition>(
             let held: [[V; HELD]; 2] =
                 [load(cpu, start, KeyMap::IDENTITY), load(cpu, right, KeyMap::IDENTITY)];
 
-            // Whatever does not fill an aligned batch: at most 9 vectors, so both gaps have room.
+            // Whatever does not fill an aligned batch: at most one vector more than a batch, so both
+            // gaps have room.
             let lanes_into_vector = |at: *mut V::Lane| at.addr() / size_of::<V::Lane>() % V::LANES;
             let (head, tail) =
                 ((V::LANES - lanes_into_vector(left)) % V::LANES, lanes_into_vector(right));
@@ -112,11 +136,6 @@ pub fn partition<V: Partition>(
             gaps.low().offset_from_unsigned(start)
         }
     })
-}
-
-/// The shortest slice that [`partition`] takes.
-pub const fn min_len<V: Partition>() -> usize {
-    (2 * HELD + BATCH) * V::LANES
 }
 
 /// The outer ends of the two gaps. Each is its base less `highs`, so that storing a vector changes

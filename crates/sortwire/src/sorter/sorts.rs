@@ -141,10 +141,15 @@ impl<S: AnyShape> Sorter<S> {
         Ok(())
     }
 
+    #[inline]
     fn argsort_lines<K: Key>(&self, layout: Layout<'_>, keys: &[K], indices: &mut [usize]) {
         write_indices(indices, |indices| {
-            let (keys, indices) = (layout.read(cast_slice(keys)), layout.write(indices));
-            K::Lane::argsort(keys, indices, self.map::<K>(), &self.machine);
+            let (keys, map) = (cast_slice(keys), self.map::<K>());
+            if layout.is_whole(keys.len()) {
+                K::Lane::argsort_line(keys, indices, map, &self.machine);
+            } else {
+                K::Lane::argsort(layout.read(keys), layout.write(indices), map, &self.machine);
+            }
         });
     }
 

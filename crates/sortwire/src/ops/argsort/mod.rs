@@ -18,6 +18,8 @@ use crate::lines::{LineSorter, Lines};
 use crate::marks::{self, PER_WORD};
 use crate::scratch::Scratch;
 
+const MIN_NARROW_LINE: usize = 256;
+
 /// Narrow words are given up on when more than one in so many is tied.
 const KEYS_PER_TIE: usize = 12;
 
@@ -52,6 +54,29 @@ pub fn argsort<T: Engine>(
     );
 }
 
+/// [`argsort`] for one line, with the least delay.
+pub fn argsort_line<T: Engine>(keys: &[T], indices: &mut [i64], map: KeyMap<T>, machine: &Machine) {
+    if suits_narrow_words(keys.len()) {
+        Argsorter::new(map, machine).run(keys, Lines::one(keys.len()), indices);
+    } else {
+        without_scratch(keys, map, machine, indices);
+    }
+}
+
+/// Whether a line by itself repays the scratch for narrow words, and has few enough ties in them.
+fn suits_narrow_words(len: usize) -> bool {
+    (MIN_NARROW_LINE..=places::MAX_LEN).contains(&len)
+}
+
+fn without_scratch<T: Engine>(keys: &[T], map: KeyMap<T>, machine: &Machine, indices: &mut [i64]) {
+    let kernels = T::kernels(machine);
+    if keys.len() <= kernels.limits().counted {
+        kernels.argsort_by_counting(keys, map, indices);
+    } else {
+        Line { keys, map, machine }.argsort(indices);
+    }
+}
+
 pub struct Argsorter<T> {
     map: KeyMap<T>,
     narrow: Words<i32>,
@@ -69,12 +94,12 @@ impl<T: Engine> Argsorter<T> {
 
     pub fn run(&mut self, keys: &[T], lines: Lines<'_>, indices: &mut [i64]) {
         let (map, machine, longest) = (self.map, self.wide.sorter.machine, lines.longest());
-        if keys.len() < 2 {
+        if lines.count() == 1 && !suits_narrow_words(keys.len()) {
+            without_scratch(keys, map, &machine, indices);
+        } else if keys.len() < 2 {
             indices.fill(0);
         } else if longest <= places::MAX_LEN {
             self.run_short(keys, lines, longest, indices);
-        } else if lines.count() == 1 {
-            Line { keys, map, machine: &machine }.argsort(indices);
         } else {
             let (front, back) = lines.split_at(lines.count() / 2);
             let (keys, indices) = (keys.split_at(front.keys()), indices.split_at_mut(front.keys()));
@@ -135,7 +160,7 @@ struct Chunk<'a, T> {
     places: &'a [u16],
 }
 
-struct Words<W: 'static> {
+struct Words<W: Engine> {
     sorter: LineSorter<W>,
     words: Scratch<W>,
     ties: Scratch<u64>,

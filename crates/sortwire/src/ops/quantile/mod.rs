@@ -85,7 +85,7 @@ fn weigh<T: Engine>(quantile: f64, len: usize, nans: &[T], weights: &mut [f64], 
     );
 }
 
-pub struct Bracketer<'a, T: 'static> {
+pub struct Bracketer<'a, T: Engine> {
     quantiles: &'a [f64],
     skip_nan: bool,
     map: KeyMap<T>,

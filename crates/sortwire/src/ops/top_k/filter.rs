@@ -4,12 +4,14 @@
 //! so no key above them can be among the first `k`. That limit lets about `1.4k` random keys
 //! through.
 
-use super::super::sort::select;
+use core::hint::select_unpredictable;
+
 use crate::engine::{Engine, Machine};
-use crate::kernels::BLOCK_VECTORS;
+use crate::kernels::{BLOCK_VECTORS, Kernels};
 use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
 use crate::marks::{self, PER_WORD};
+use crate::ops::sort::select;
 use crate::scratch::Scratch;
 
 /// From so many blocks for each of the `k`, most blocks have no candidate and are read only once.
@@ -23,15 +25,16 @@ pub struct Candidates<'a, T> {
     pub width: usize,
 }
 
-pub struct Filter<T: 'static> {
+pub struct Filter<T: Engine> {
     k: usize,
     map: KeyMap<T>,
     sorter: LineSorter<T>,
     block_minima: Scratch<T>,
-    minima: Scratch<T>,
-    /// Each line's take whole words.
+    group_minima: Scratch<T>,
+    /// For each line.
+    limits: Vec<T>,
+    counts: Vec<usize>,
     marks: Scratch<u64>,
-    counts: Scratch<usize>,
     keys: Scratch<T>,
     indices: Scratch<usize>,
 }
@@ -43,9 +46,10 @@ impl<T: Engine> Filter<T> {
             map,
             sorter: LineSorter::new(machine),
             block_minima: Scratch::default(),
-            minima: Scratch::default(),
+            group_minima: Scratch::default(),
+            limits: Vec::new(),
+            counts: Vec::new(),
             marks: Scratch::default(),
-            counts: Scratch::default(),
             keys: Scratch::default(),
             indices: Scratch::default(),
         }
@@ -53,83 +57,113 @@ impl<T: Engine> Filter<T> {
 
     pub fn run(&mut self, keys: &[T], lines: Lines<'_>) -> Candidates<'_, T> {
         let (k, map, kernels) = (self.k, self.map, self.sorter.kernels);
-        let lanes = kernels.limits().lanes;
-        let (groups, block) = ((2 * k).next_multiple_of(lanes), BLOCK_VECTORS * lanes);
-        let is_sparse = |len: usize| block >= PER_WORD && len >= SPARSE_FROM * (k + 2) * block;
-        let minima = self.minima.take(lines.count() * groups);
-        let mut block_minima: &mut [T] = &mut [];
+        let block = BLOCK_VECTORS * kernels.limits().lanes;
+        let is_sparse = |len: usize| block >= PER_WORD && len / block / SPARSE_FROM >= k + 2;
+        let marks_len = keys.len() / PER_WORD + lines.count();
+        self.limits.clear();
+        self.counts.resize(lines.count(), 0);
         if is_sparse(lines.longest()) {
-            block_minima = self.block_minima.take(keys.len() / BLOCK_VECTORS);
-            for (line, minima) in lines.iter().zip(minima.chunks_exact_mut(groups)) {
-                let (mut from, mut map) = (&keys[line.clone()], map);
-                if is_sparse(from.len()) {
-                    let to = &mut block_minima[line.start / BLOCK_VECTORS..]
-                        [..from.len() / block * lanes];
-                    kernels.block_minima(from, map, to);
-                    (from, map) = (to, KeyMap::IDENTITY);
-                }
-                kernels.group_minima(from, Lines::one(from.len()), map, minima, groups);
+            for (i, line) in lines.iter().enumerate() {
+                let marks = marks::of_line(i, &line);
+                let (keys, blocks) = (&keys[line.clone()], line.len() / block);
+                let blocks = if is_sparse(keys.len()) { blocks } else { 0 };
+                let minima = self.block_minima.take(blocks * block / BLOCK_VECTORS);
+                kernels.block_minima(keys, map, minima);
+                let (from, from_map) =
+                    if blocks > 0 { (&*minima, KeyMap::IDENTITY) } else { (keys, map) };
+                let limit = kth_minima(
+                    &mut self.sorter,
+                    from,
+                    Lines::one(from.len()),
+                    k,
+                    from_map,
+                    &mut self.group_minima,
+                );
+                self.limits.extend(limit.map(|rank| *map.ties_of(rank).end()));
+                let marks = &mut self.marks.take(marks_len)[marks];
+                self.counts[i] = mark_sparsely(
+                    kernels,
+                    keys,
+                    minima,
+                    map,
+                    self.limits[i],
+                    marks,
+                    &mut self.indices,
+                );
             }
         } else {
-            kernels.group_minima(keys, lines, map, minima, groups);
+            let limits = kth_minima(&mut self.sorter, keys, lines, k, map, &mut self.group_minima);
+            self.limits.extend(limits.map(|rank| *map.ties_of(rank).end()));
+            kernels.mark_lines(
+                keys,
+                lines,
+                map,
+                &self.limits,
+                self.marks.take(marks_len),
+                &mut self.counts,
+            );
         }
-        let rows = Lines::Rows { count: lines.count(), width: groups };
-        select(&mut self.sorter, minima, rows, Some(&[k - 1]), KeyMap::IDENTITY);
-
-        let marks = self.marks.take(keys.len() / PER_WORD + lines.count());
-        let counts = self.counts.take(lines.count());
-        let marks_of = |i: usize, line: &core::ops::Range<usize>| {
-            let start = line.start / PER_WORD + i;
-            start..start + line.len().div_ceil(PER_WORD)
-        };
-        let mut width = k;
-        for (i, (line, count)) in lines.iter().zip(&mut *counts).enumerate() {
-            let (marks, line_keys) = (&mut marks[marks_of(i, &line)], &keys[line.clone()]);
-            let limit = *map.ties_of(minima[i * groups + k - 1]).end();
-            *count = if is_sparse(line.len()) {
-                let minima =
-                    &block_minima[line.start / BLOCK_VECTORS..][..line.len() / block * lanes];
-                mark_sparsely(&self.sorter, line_keys, minima, map, limit, marks, &mut self.indices)
-            } else {
-                kernels.mark_at_most(line_keys, map, limit, marks)
-            };
+        let marks = self.marks.take(marks_len);
+        for (i, (line, count)) in lines.iter().zip(&mut self.counts).enumerate() {
             if *count > 2 * k + 16 + line.len() / 64 {
-                *count = mark_exactly(&self.sorter, line_keys, k, map, marks);
+                let marks = &mut marks[marks::of_line(i, &line)];
+                *count = mark_exactly(&self.sorter, &keys[line], k, map, marks);
             }
-            width = width.max(*count);
         }
+        self.collect(keys, lines, marks_len)
+    }
 
+    fn collect(&mut self, keys: &[T], lines: Lines<'_>, marks_len: usize) -> Candidates<'_, T> {
+        let (map, counts, marks) = (self.map, &self.counts, &*self.marks.take(marks_len));
+        let width = counts.iter().fold(self.k, |width, &count| width.max(count));
         let indices = self.indices.take(lines.count() * width + marks::SLACK);
         let candidates = self.keys.take(lines.count() * width);
         self.sorter.machine.vectorize(
             keys.len(),
             #[inline(always)]
             || {
-                for (i, (line, &count)) in lines.iter().zip(&*counts).enumerate() {
+                for (i, (line, &count)) in lines.iter().zip(counts).enumerate() {
                     marks::write_places(
-                        &marks[marks_of(i, &line)],
+                        &marks[marks::of_line(i, &line)],
                         count,
                         &mut indices[i * width..],
                     );
                 }
             },
         );
-        for (i, (line, &count)) in lines.iter().zip(&*counts).enumerate() {
-            let (keys, padding) = (&keys[line], map.bits(minima[i * groups + k - 1]));
-            let last = keys.len().checked_sub(1).expect("at least k keys");
+        // A loop of the same length for every line is predicted. What it reads in excess is padded.
+        for (i, line) in lines.iter().enumerate() {
+            let (keys, padding) = (&keys[line], map.bits(self.limits[i]));
+            let (last, count) = (keys.len().checked_sub(1).expect("at least k keys"), counts[i]);
             let row = candidates[i * width..][..width].iter_mut().zip(&indices[i * width..]);
             for (place, (candidate, &index)) in row.enumerate() {
-                *candidate =
-                    core::hint::select_unpredictable(place < count, keys[index.min(last)], padding);
+                *candidate = select_unpredictable(place < count, keys[index.min(last)], padding);
             }
         }
         Candidates { keys: candidates, indices, width }
     }
 }
 
+/// For each line, the `k`th smallest of its groups' minima.
+fn kth_minima<'a, T: Engine>(
+    sorter: &mut LineSorter<T>,
+    keys: &[T],
+    lines: Lines<'_>,
+    k: usize,
+    map: KeyMap<T>,
+    scratch: &'a mut Scratch<T>,
+) -> impl Iterator<Item = T> + use<'a, T> {
+    let groups = (2 * k).next_multiple_of(sorter.kernels.limits().lanes);
+    let minima = scratch.take(lines.count() * groups);
+    sorter.kernels.group_minima(keys, lines, map, minima, groups);
+    let rows = Lines::Rows { count: lines.count(), width: groups };
+    select(sorter, minima, rows, Some(&[k - 1]), KeyMap::IDENTITY);
+    minima.chunks_exact(groups).map(move |row| row[k - 1])
+}
+
 /// `mark_at_most`, but of the whole blocks it reads only those whose `minima` reach the limit.
 fn mark_sparsely<T: Engine>(
-    sorter: &LineSorter<T>,
+    kernels: &dyn Kernels<T>,
     keys: &[T],
     minima: &[T],
     map: KeyMap<T>,
@@ -137,7 +171,7 @@ fn mark_sparsely<T: Engine>(
     marks: &mut [u64],
     scratch: &mut Scratch<usize>,
 ) -> usize {
-    let (kernels, lanes) = (sorter.kernels, sorter.kernels.limits().lanes);
+    let lanes = kernels.limits().lanes;
     let block = BLOCK_VECTORS * lanes;
     let hits = kernels.mark_at_most(minima, KeyMap::IDENTITY, limit, marks);
     let places = scratch.take(hits + marks::SLACK);

@@ -11,8 +11,8 @@ use crate::key::KeyMap;
 use crate::lines::Lines;
 use crate::scratch::Scratch;
 
-/// A line with no more keys than this beyond `3k` is sorted whole.
-const NOT_WORTH_FILTERING: usize = 32;
+/// A line with no more keys than this beyond `6k` is sorted whole.
+const NOT_WORTH_FILTERING: usize = 64;
 
 /// Longer lines are taken by halves, which bounds the scratch and gives other threads work.
 const PIECE: usize = 1 << 18;
@@ -48,10 +48,10 @@ pub fn top_k<T: Engine>(
 }
 
 fn sorts_whole(lines: Lines<'_>, k: usize) -> bool {
-    lines.keys() / lines.count().max(1) <= k.saturating_mul(3).saturating_add(NOT_WORTH_FILTERING)
+    lines.keys() / lines.count().max(1) <= k.saturating_mul(6).saturating_add(NOT_WORTH_FILTERING)
 }
 
-struct Picker<T: 'static> {
+struct Picker<T: Engine> {
     k: usize,
     map: KeyMap<T>,
     machine: Machine,
