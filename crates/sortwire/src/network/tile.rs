@@ -9,15 +9,7 @@
 //!
 //! A long tile is a [`block`] whose lanes are never merged. Whoever loads it sorts each of its rows.
 
-use super::block::{self, ROW, Row};
-use super::wires;
-use crate::vector::{Vector, kernel};
+use super::block::{self, ROW};
 
 /// The longest lines that a tile takes.
 pub const MAX_LEN: usize = block::MAX_TILE_ROWS * ROW;
-
-/// Merges two sorted rows.
-#[inline(never)]
-pub fn merge_pair<V: Vector>(pair: &mut [Row<V>; 2]) {
-    kernel!(V, pair[0][0].cpu(), wires::odd_even_merge::<V, ROW, ROW>(pair.as_flattened_mut()));
-}

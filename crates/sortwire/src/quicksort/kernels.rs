@@ -7,28 +7,46 @@ use crate::key::KeyMap;
 use crate::network::{self, leaf, registers};
 use crate::vector::{Partition, kernel};
 
-pub trait Kernels<T>: Sync {
+/// What sorts and selections both need.
+pub trait Partitioner<T>: Sync {
+    /// Moves the keys whose rank is above `pivot` to the end, and returns how many are not.
+    fn partition(&self, keys: &mut [T], map: KeyMap<T>, pivot: T) -> usize;
+    fn swap(&self, a: &mut [T], b: &mut [T]);
+}
+
+/// For a sort, whose partition also encodes.
+pub trait Kernels<T>: Partitioner<T> {
     /// The most keys that go to [`sort_leaf`](Self::sort_leaf). Longer pieces can be partitioned.
-    /// With `least`, partitioning goes on for as long as it can.
-    fn leaf_len(&self, least: bool) -> usize;
+    fn leaf_len(&self, repetitive: bool) -> usize;
     /// Sorts and decodes more than `MAX_SCALARS` ranks.
     fn sort_leaf(&self, ranks: &mut [T], map: KeyMap<T>);
     fn sample(&self, keys: &[T], map: KeyMap<T>) -> Sample<T>;
-    /// Encodes, and returns how many ranks are not above `pivot`.
-    fn partition(&self, keys: &mut [T], map: KeyMap<T>, pivot: T) -> usize;
     /// It may say no to a short piece.
     fn all_equal(&self, ranks: &[T]) -> bool;
     fn decode(&self, ranks: &mut [T], map: KeyMap<T>);
     fn fill(&self, keys: &mut [T], bits: T);
-    fn swap(&self, a: &mut [T], b: &mut [T]);
 }
 
-/// The kernels on the vector `V`.
-pub struct On<V: Partition>(pub V::Cpu);
+/// The kernels on the vector `V`. Those of a selection do not encode.
+pub struct On<V: Partition, const ENCODES: bool = true>(pub V::Cpu);
+
+impl<V: Partition, const ENCODES: bool> Partitioner<V::Lane> for On<V, ENCODES> {
+    fn partition(&self, keys: &mut [V::Lane], map: KeyMap<V::Lane>, pivot: V::Lane) -> usize {
+        if ENCODES {
+            partition::encoding::<V>(self.0, keys, map, pivot)
+        } else {
+            partition::keeping_bits::<V>(self.0, keys, map, pivot)
+        }
+    }
+
+    fn swap(&self, a: &mut [V::Lane], b: &mut [V::Lane]) {
+        kernel!(V, self.0, a.swap_with_slice(b));
+    }
+}
 
 impl<V: Partition> Kernels<V::Lane> for On<V> {
-    fn leaf_len(&self, least: bool) -> usize {
-        if least { partition::min_len::<V>() } else { leaf::capacity::<V>() }
+    fn leaf_len(&self, repetitive: bool) -> usize {
+        if repetitive { partition::min_len::<V>() } else { leaf::capacity::<V>() }
     }
 
     fn sort_leaf(&self, ranks: &mut [V::Lane], map: KeyMap<V::Lane>) {
@@ -41,10 +59,6 @@ impl<V: Partition> Kernels<V::Lane> for On<V> {
 
     fn sample(&self, keys: &[V::Lane], map: KeyMap<V::Lane>) -> Sample<V::Lane> {
         pivot::sample::<V>(self.0, keys, map)
-    }
-
-    fn partition(&self, keys: &mut [V::Lane], map: KeyMap<V::Lane>, pivot: V::Lane) -> usize {
-        partition::partition::<V>(self.0, keys, map, pivot)
     }
 
     fn all_equal(&self, ranks: &[V::Lane]) -> bool {
@@ -62,9 +76,5 @@ impl<V: Partition> Kernels<V::Lane> for On<V> {
 
     fn fill(&self, keys: &mut [V::Lane], bits: V::Lane) {
         kernel!(V, self.0, keys.fill(bits));
-    }
-
-    fn swap(&self, a: &mut [V::Lane], b: &mut [V::Lane]) {
-        kernel!(V, self.0, a.swap_with_slice(b));
     }
 }

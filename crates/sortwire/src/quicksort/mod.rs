@@ -2,13 +2,13 @@
 //!
 //! The first partition encodes the keys, and whatever finishes a piece decodes them.
 
-mod aim;
 mod kernels;
 mod parallel;
 mod partition;
 mod pivot;
 mod recursion;
 mod scan;
+mod selection;
 
 use crate::engine::{Engine, Machine};
 use crate::key::{KeyMap, Order};
@@ -36,24 +36,19 @@ pub fn sort<V: Partition>(
     } else if keys.len() <= leaf::capacity::<V>() {
         leaf::sort_openly::<V>(cpu, keys, map, map);
     } else {
-        recursion::sort(&kernels::On::<V>(cpu), keys, None, map, threads);
+        recursion::sort(&kernels::On::<V>(cpu), keys, map, threads);
     }
 }
 
-/// Gets the rising `places` right, as quickselect does: it leaves out the pieces that have none.
+/// Gets the rising `places` right, and leaves every other key between the same two of them.
 #[inline(always)]
-pub fn select<V: Partition>(
+pub fn select<V: Partition<Lane: Engine>>(
     cpu: V::Cpu,
     keys: &mut [V::Lane],
     places: &[usize],
     map: KeyMap<V::Lane>,
     machine: &Machine,
-) where
-    V::Lane: Engine,
-{
-    if keys.len() <= partition::min_len::<V>().max(registers::capacity::<V>()) {
-        Engine::sort(keys, map, machine);
-    } else {
-        recursion::sort(&kernels::On::<V>(cpu), keys, Some(places), map, machine.threads);
-    }
+) {
+    let short = partition::min_len_keeping_bits::<V>();
+    selection::select(&kernels::On::<V, false>(cpu), short, keys, places, map, machine);
 }

@@ -9,7 +9,7 @@
 //!   front half       back half
 //! ```
 
-use super::kernels::Kernels;
+use super::kernels::Partitioner;
 use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::threads::Threads;
@@ -21,16 +21,21 @@ const CHUNK_BYTES: usize = 256 << 10;
 pub const MIN_BYTES: usize = 2 * CHUNK_BYTES;
 
 pub struct Partition<'a, T> {
-    pub kernels: &'a dyn Kernels<T>,
+    pub kernels: &'a dyn Partitioner<T>,
     pub threads: &'a Threads,
     pub map: KeyMap<T>,
     pub pivot: T,
 }
 
 impl<T: Lane> Partition<'_, T> {
-    /// Like [`Kernels::partition`], on `front` and `back` as if they were joined. They are about
-    /// equally long.
-    pub fn run(&self, front: &mut [T], back: &mut [T]) -> usize {
+    /// Like [`Partitioner::partition`].
+    pub fn whole(&self, keys: &mut [T]) -> usize {
+        let (front, back) = keys.split_at_mut(keys.len() / 2);
+        self.run(front, back)
+    }
+
+    /// The same on `front` and `back` as if they were joined. They are about equally long.
+    fn run(&self, front: &mut [T], back: &mut [T]) -> usize {
         if size_of_val(front) <= CHUNK_BYTES {
             let front_low = self.kernels.partition(front, self.map, self.pivot);
             let back_low = self.kernels.partition(back, self.map, self.pivot);

@@ -24,8 +24,8 @@ use crate::unroll::unroll;
 use crate::vector::{Partition, kernel};
 
 /// The vectors read from one side before choosing a side again.
-const LONG_BATCH: usize = 8;
-/// For slices that have no room for that.
+const BATCH: usize = 8;
+/// For a selection's slices that have no room for that.
 const SHORT_BATCH: usize = 4;
 
 /// The vectors held out at each end. The next side is chosen before the current batch is stored,
@@ -34,9 +34,14 @@ const fn held(batch: usize) -> usize {
     3 * batch / 2
 }
 
-/// The shortest slice that [`partition`] takes.
+/// The shortest slice that [`encoding`] takes.
 pub const fn min_len<V: Partition>() -> usize {
-    4 * SHORT_BATCH * V::LANES
+    (2 * held(BATCH) + BATCH) * V::LANES
+}
+
+/// The shortest slice that [`keeping_bits`] takes.
+pub const fn min_len_keeping_bits<V: Partition>() -> usize {
+    (2 * held(SHORT_BATCH) + SHORT_BATCH) * V::LANES
 }
 
 /// From this many bytes a slice is unlikely to be in the L1 cache.
@@ -44,26 +49,33 @@ const PREFETCH_FROM: usize = 64 << 10;
 const PREFETCH_DISTANCE: isize = 4 << 10;
 
 /// Encodes `keys` and moves the ranks above `pivot` to the end. Returns how many are not above it.
-///
-/// # Panics
-///
-/// If `keys` is shorter than [`min_len`].
 #[inline(always)]
-pub fn partition<V: Partition>(
+pub fn encoding<V: Partition>(
     cpu: V::Cpu,
     keys: &mut [V::Lane],
     map: KeyMap<V::Lane>,
     pivot: V::Lane,
 ) -> usize {
-    if keys.len() >= 4 * LONG_BATCH * V::LANES {
-        in_batches::<V, LONG_BATCH, { held(LONG_BATCH) }>(cpu, keys, map, pivot)
+    in_batches::<V, BATCH, { held(BATCH) }, true>(cpu, keys, map, pivot)
+}
+
+/// The same, but the keys stay keys. That suits a selection, which never returns to most of them.
+#[inline(always)]
+pub fn keeping_bits<V: Partition>(
+    cpu: V::Cpu,
+    keys: &mut [V::Lane],
+    map: KeyMap<V::Lane>,
+    pivot: V::Lane,
+) -> usize {
+    if keys.len() >= 2 * min_len::<V>() {
+        in_batches::<V, BATCH, { held(BATCH) }, false>(cpu, keys, map, pivot)
     } else {
-        in_batches::<V, SHORT_BATCH, { held(SHORT_BATCH) }>(cpu, keys, map, pivot)
+        in_batches::<V, SHORT_BATCH, { held(SHORT_BATCH) }, false>(cpu, keys, map, pivot)
     }
 }
 
 #[inline(always)]
-fn in_batches<V: Partition, const BATCH: usize, const HELD: usize>(
+fn in_batches<V: Partition, const BATCH: usize, const HELD: usize, const ENCODES: bool>(
     cpu: V::Cpu,
     keys: &mut [V::Lane],
     map: KeyMap<V::Lane>,
@@ -81,17 +93,17 @@ fn in_batches<V: Partition, const BATCH: usize, const HELD: usize>(
         // SAFETY: `len` is the slice's. Below, every load is of keys between `left` and `right`,
         // and every store has the room that `Gaps` asks for, as the comments count in vectors.
         unsafe {
-            let mut gaps = Gaps {
+            let mut gaps = Gaps::<V, ENCODES> {
                 low_base: start,
                 high_base: start.add(len),
                 highs: 0,
                 pivot: V::splat(cpu, pivot),
+                map,
                 keys: PhantomData,
             };
             let (mut left, mut right) =
                 (start.add(HELD * V::LANES), gaps.high().sub(HELD * V::LANES));
-            let held: [[V; HELD]; 2] =
-                [load(cpu, start, KeyMap::IDENTITY), load(cpu, right, KeyMap::IDENTITY)];
+            let held: [[V; HELD]; 2] = [load(cpu, start), load(cpu, right)];
 
             // Whatever does not fill an aligned batch: at most one vector more than a batch, so both
             // gaps have room.
@@ -99,13 +111,12 @@ fn in_batches<V: Partition, const BATCH: usize, const HELD: usize>(
             let (head, tail) =
                 ((V::LANES - lanes_into_vector(left)) % V::LANES, lanes_into_vector(right));
             right = right.sub(tail);
-            let ([first], [last]) = (load(cpu, left, map), load(cpu, right, map));
+            let ([first], [last]) = (load(cpu, left), load(cpu, right));
             left = left.add(head);
             gaps.store_first(first, head);
             gaps.store_first(last, tail);
             for _ in 0..right.offset_from_unsigned(left) / V::LANES % BATCH {
-                let [vector] = load(cpu, left, map);
-                gaps.store(vector);
+                gaps.store::<1>(load(cpu, left));
                 left = left.add(V::LANES);
             }
 
@@ -122,16 +133,14 @@ fn in_batches<V: Partition, const BATCH: usize, const HELD: usize>(
                         select_unpredictable(from_left, PREFETCH_DISTANCE, -PREFETCH_DISTANCE);
                     prefetch(from, ahead, BATCH * size_of::<V>());
                 }
-                let batch: [V; BATCH] = load(cpu, from, map);
+                let batch: [V; BATCH] = load(cpu, from);
                 from_left = left.offset_from_unsigned(gaps.low()) <= 2 * batch_len;
-                unroll!(BATCH, |i| gaps.store(batch[i]));
+                gaps.store(batch);
             }
 
             // One gap is left, of as many vectors as are held.
             for &vectors in held.as_flattened().as_chunks::<4>().0 {
-                let mut vectors = [vectors];
-                map.encode(&mut vectors);
-                unroll!(4, |i| gaps.store(vectors[0][i]));
+                gaps.store(vectors);
             }
             gaps.low().offset_from_unsigned(start)
         }
@@ -140,16 +149,17 @@ fn in_batches<V: Partition, const BATCH: usize, const HELD: usize>(
 
 /// The outer ends of the two gaps. Each is its base less `highs`, so that storing a vector changes
 /// only one number that depends on the keys.
-struct Gaps<'a, V: Partition> {
+struct Gaps<'a, V: Partition, const ENCODES: bool> {
     low_base: *mut V::Lane,
     high_base: *mut V::Lane,
     /// The number of high keys so far, negated.
     highs: isize,
     pivot: V,
+    map: KeyMap<V::Lane>,
     keys: PhantomData<&'a mut [V::Lane]>,
 }
 
-impl<V: Partition> Gaps<'_, V> {
+impl<V: Partition, const ENCODES: bool> Gaps<'_, V, ENCODES> {
     #[inline(always)]
     fn low(&self) -> *mut V::Lane {
         self.low_base.wrapping_offset(self.highs)
@@ -162,12 +172,14 @@ impl<V: Partition> Gaps<'_, V> {
 
     /// # Safety
     ///
-    /// Each gap has room for a vector. Where they have become one gap, it is a whole number of
+    /// Each gap has room for the vectors. Where they have become one gap, it is a whole number of
     /// vectors, so that the two stores coincide or do not touch.
     #[inline(always)]
-    unsafe fn store(&mut self, vector: V) {
+    unsafe fn store<const N: usize>(&mut self, keys: [V; N]) {
+        let mut ranks = [keys];
+        self.map.encode(&mut ranks);
         // SAFETY: the caller's promise.
-        unsafe { self.store_lanes(vector, vector.greater(self.pivot), V::LANES) }
+        unroll!(N, |i| unsafe { self.store_lanes(keys[i], ranks[0][i], u32::MAX, V::LANES) });
     }
 
     /// Stores only the first `count` lanes, fewer than all. The others pass for low lanes, and
@@ -177,14 +189,18 @@ impl<V: Partition> Gaps<'_, V> {
     ///
     /// As for [`Self::store`].
     #[inline(always)]
-    unsafe fn store_first(&mut self, vector: V, count: usize) {
+    unsafe fn store_first(&mut self, keys: V, count: usize) {
+        let mut ranks = [[keys]];
+        self.map.encode(&mut ranks);
         // SAFETY: the caller's promise.
-        unsafe { self.store_lanes(vector, vector.greater(self.pivot) & ((1 << count) - 1), count) }
+        unsafe { self.store_lanes(keys, ranks[0][0], (1 << count) - 1, count) }
     }
 
     #[inline(always)]
-    unsafe fn store_lanes(&mut self, vector: V, high: u32, count: usize) {
-        let (vector, high_count) = (vector.partition(high), high.count_ones() as usize);
+    unsafe fn store_lanes(&mut self, keys: V, ranks: V, lanes: u32, count: usize) {
+        let high = ranks.greater(self.pivot) & lanes;
+        let vector = if ENCODES { ranks } else { keys }.partition(high);
+        let high_count = high.count_ones() as usize;
         // SAFETY: there is room for a vector at each end, and neither end moves by more.
         unsafe {
             vector.store(slice::from_raw_parts_mut(self.low(), V::LANES));
@@ -199,11 +215,8 @@ impl<V: Partition> Gaps<'_, V> {
 ///
 /// `from` points to `N` vectors of keys.
 #[inline(always)]
-unsafe fn load<V: Partition, const N: usize>(
-    cpu: V::Cpu,
-    from: *const V::Lane,
-    map: KeyMap<V::Lane>,
-) -> [V; N] {
+unsafe fn load<V: Partition, const N: usize>(cpu: V::Cpu, from: *const V::Lane) -> [V; N] {
     // SAFETY: the caller's promise.
-    crate::network::lanes::load(cpu, unsafe { slice::from_raw_parts(from, N * V::LANES) }, map)
+    let keys = unsafe { slice::from_raw_parts(from, N * V::LANES) };
+    crate::network::lanes::load(cpu, keys, KeyMap::IDENTITY)
 }

@@ -64,7 +64,7 @@ fn median<V: Vector>(a: V, b: V, c: V) -> V {
 
 /// One step of Knuth's MMIX generator, scaled to `0..bound`.
 #[inline(always)]
-pub fn random_below(state: &mut u64, bound: usize) -> usize {
+fn random_below(state: &mut u64, bound: usize) -> usize {
     *state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
     ((u128::from(*state) * bound as u128) >> 64) as usize
 }

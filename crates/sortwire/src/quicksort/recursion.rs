@@ -1,8 +1,8 @@
 //! Decides what becomes of each piece.
 
 use super::kernels::Kernels;
+use super::parallel;
 use super::pivot::Sample;
-use super::{aim, parallel};
 use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::threads::Threads;
@@ -10,32 +10,20 @@ use crate::threads::Threads;
 /// The fewest bytes that are worth handing to another thread.
 const TASK_BYTES: usize = 64 << 10;
 
-/// Sorts more keys than fit a leaf. Given rising `places`, it gets only those right.
+/// Sorts more keys than fit a leaf.
 #[inline(never)]
-pub fn sort<T: Lane>(
-    kernels: &dyn Kernels<T>,
-    keys: &mut [T],
-    places: Option<&[usize]>,
-    map: KeyMap<T>,
-    threads: &Threads,
-) {
+pub fn sort<T: Lane>(kernels: &dyn Kernels<T>, keys: &mut [T], map: KeyMap<T>, threads: &Threads) {
     let workers = if size_of_val(keys) > 2 * TASK_BYTES { threads.count() } else { 1 };
-    // A selection soon has one piece left, which all threads have to share.
-    let share = if places.is_some() { 0 } else { keys.len().div_ceil(workers) }
-        .max(parallel::MIN_BYTES / size_of::<T>());
+    let share = keys.len().div_ceil(workers).max(parallel::MIN_BYTES / size_of::<T>());
     let quicksort = Quicksort { kernels, map, threads: (workers > 1).then_some(threads), share };
+    let sample = kernels.sample(keys, map);
     let patience = 2 * keys.len().ilog2();
-    let piece =
-        Piece { keys, start: 0, places, min: T::MIN, max: T::MAX, patience, repetitive: false };
-    quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map));
+    let piece = Piece { keys, min: T::MIN, max: T::MAX, patience, repetitive: false };
+    quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map, sample));
 }
 
 struct Piece<'a, T> {
     keys: &'a mut [T],
-    /// Its place in the whole slice.
-    start: usize,
-    /// The places of the whole slice that are wanted of it, unless all are.
-    places: Option<&'a [usize]>,
     /// No rank in the piece is below this.
     min: T,
     /// No rank in the piece is above this.
@@ -58,9 +46,7 @@ impl<T: Lane> Quicksort<'_, T> {
     /// Sorts and decodes a piece of ranks.
     fn sort(&self, piece: Piece<'_, T>) {
         let (kernels, len) = (self.kernels, piece.keys.len());
-        if piece.places.is_some_and(<[_]>::is_empty) {
-            kernels.decode(piece.keys, self.map);
-        } else if piece.min == piece.max || piece.repetitive && kernels.all_equal(piece.keys) {
+        if piece.min == piece.max || piece.repetitive && kernels.all_equal(piece.keys) {
             if let (Some(&rank), false) = (piece.keys.first(), self.map.is_identity()) {
                 kernels.fill(piece.keys, self.map.bits(rank));
             }
@@ -69,21 +55,17 @@ impl<T: Lane> Quicksort<'_, T> {
             // This keeps the sort O(n log n).
             piece.keys.sort_unstable();
             kernels.decode(piece.keys, self.map);
-        } else if len <= kernels.leaf_len(piece.repetitive || piece.places.is_some()) {
+        } else if len <= kernels.leaf_len(piece.repetitive) {
             kernels.sort_leaf(piece.keys, self.map);
         } else {
-            self.split(piece, KeyMap::IDENTITY);
+            let sample = kernels.sample(piece.keys, KeyMap::IDENTITY);
+            self.split(piece, KeyMap::IDENTITY, sample);
         }
     }
 
     /// Splits a piece that `input` encodes, and sorts both sides.
-    fn split(&self, piece: Piece<'_, T>, input: KeyMap<T>) {
-        let aimed = piece.places.and_then(|places| {
-            let wanted = places.first()? - piece.start..places.last()? - piece.start;
-            aim::sample(self.kernels, piece.keys, wanted, input)
-        });
-        let Sample { pivot, repetitive } =
-            aimed.unwrap_or_else(|| self.kernels.sample(piece.keys, input));
+    fn split(&self, piece: Piece<'_, T>, input: KeyMap<T>, sample: Sample<T>) {
+        let Sample { pivot, repetitive } = sample;
         let one = T::truncate(1);
         // Keys equal to the pivot go to the low side. If they are many, their rank comes up again
         // as both pivot and `max`, and this splits them off as a piece that needs no sorting.
@@ -91,24 +73,9 @@ impl<T: Lane> Quicksort<'_, T> {
         let (large, patience) = (size_of_val(piece.keys) > 2 * TASK_BYTES, piece.patience - 1);
         let low_len = self.partition(piece.keys, input, pivot);
         let (low, high) = piece.keys.split_at_mut(low_len);
-        let middle = piece.start + low_len;
-        let (low_places, high_places) = piece
-            .places
-            .map(|places| places.split_at(places.partition_point(|&place| place < middle)))
-            .unzip();
-        let low = Piece {
-            keys: low,
-            start: piece.start,
-            places: low_places,
-            min: piece.min,
-            max: pivot,
-            patience,
-            repetitive,
-        };
+        let low = Piece { keys: low, min: piece.min, max: pivot, patience, repetitive };
         let high = Piece {
             keys: high,
-            start: middle,
-            places: high_places,
             min: pivot.wrapping_add(one),
             max: piece.max,
             patience,
@@ -128,8 +95,7 @@ impl<T: Lane> Quicksort<'_, T> {
         else {
             return self.kernels.partition(keys, input, pivot);
         };
-        let (front, back) = keys.split_at_mut(keys.len() / 2);
-        parallel::Partition { kernels: self.kernels, threads, map: input, pivot }.run(front, back)
+        parallel::Partition { kernels: self.kernels, threads, map: input, pivot }.whole(keys)
     }
 }
 
@@ -137,7 +103,7 @@ impl<T: Lane> Quicksort<'_, T> {
 mod tests {
     use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-    use super::super::kernels::On;
+    use super::super::kernels::{On, Partitioner};
     use super::*;
     use crate::key::{Kind, Order};
     use crate::vector::Scalar;
@@ -147,17 +113,23 @@ mod tests {
     /// Always picks the worst pivot, and counts the keys that it partitions.
     struct Unlucky(AtomicUsize);
 
+    impl Partitioner<i32> for Unlucky {
+        fn partition(&self, keys: &mut [i32], map: KeyMap<i32>, pivot: i32) -> usize {
+            self.0.fetch_add(keys.len(), Relaxed);
+            REAL.partition(keys, map, pivot)
+        }
+        fn swap(&self, a: &mut [i32], b: &mut [i32]) {
+            REAL.swap(a, b);
+        }
+    }
+
     impl Kernels<i32> for Unlucky {
         fn sample(&self, keys: &[i32], map: KeyMap<i32>) -> Sample<i32> {
             let pivot = keys.iter().map(|&key| map.rank(key)).min().unwrap();
             Sample { pivot, repetitive: false }
         }
-        fn partition(&self, keys: &mut [i32], map: KeyMap<i32>, pivot: i32) -> usize {
-            self.0.fetch_add(keys.len(), Relaxed);
-            REAL.partition(keys, map, pivot)
-        }
-        fn leaf_len(&self, least: bool) -> usize {
-            REAL.leaf_len(least)
+        fn leaf_len(&self, repetitive: bool) -> usize {
+            REAL.leaf_len(repetitive)
         }
         fn sort_leaf(&self, ranks: &mut [i32], map: KeyMap<i32>) {
             REAL.sort_leaf(ranks, map);
@@ -171,9 +143,6 @@ mod tests {
         fn fill(&self, keys: &mut [i32], bits: i32) {
             REAL.fill(keys, bits);
         }
-        fn swap(&self, a: &mut [i32], b: &mut [i32]) {
-            REAL.swap(a, b);
-        }
     }
 
     #[test]
@@ -181,7 +150,7 @@ mod tests {
         let (len, unlucky) = (1 << 14, Unlucky(AtomicUsize::new(0)));
         let mut keys: Vec<i32> = (0..len).collect();
         fastrand::Rng::with_seed(0).shuffle(&mut keys);
-        sort(&unlucky, &mut keys, None, KeyMap::new(Kind::Signed, Order::Descending), Threads::ONE);
+        sort(&unlucky, &mut keys, KeyMap::new(Kind::Signed, Order::Descending), Threads::ONE);
         assert!(keys.into_iter().eq((0..len).rev()));
         assert!(unlucky.0.into_inner() <= 2 * 14 * len as usize);
     }
