@@ -28,8 +28,8 @@ pub trait Lane:
     /// Up to so many keys are sorted as plain integers. Vectors need more than 128 bits of keys,
     /// and repay their call only from a few keys more.
     const MAX_SCALARS: usize = if Self::BITS == 32 { 4 } else { 8 };
-    /// `MAX_LANES` times `MAX`, then as many times `MIN`: a window onto it pads a vector.
-    const PADDING: &[Self; 2 * MAX_LANES];
+    /// `MAX_LANES` times `MIN`, then `MAX`, then `MIN` again: a window onto it pads a vector.
+    const PADDING: &[Self; 3 * MAX_LANES];
 
     fn truncate(wide: i64) -> Self;
 
@@ -51,9 +51,10 @@ macro_rules! lanes {
             const ZERO: Self = 0;
             const MIN: Self = Self::MIN;
             const MAX: Self = Self::MAX;
-            const PADDING: &[Self; 2 * MAX_LANES] = &{
-                let mut padding = [Self::MIN; 2 * MAX_LANES];
-                padding.split_at_mut(MAX_LANES).0.copy_from_slice(&[Self::MAX; MAX_LANES]);
+            const PADDING: &[Self; 3 * MAX_LANES] = &{
+                let mut padding = [Self::MIN; 3 * MAX_LANES];
+                let middle = padding.split_at_mut(MAX_LANES).1.split_at_mut(MAX_LANES).0;
+                middle.copy_from_slice(&[Self::MAX; MAX_LANES]);
                 padding
             };
 

@@ -3,7 +3,7 @@
 use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::lines::Lines;
-use crate::marks::{self, PER_WORD};
+use crate::marks::PER_WORD;
 use crate::network::lanes;
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
@@ -85,95 +85,132 @@ pub fn group_minima<V: Vector>(
     });
 }
 
-/// Marks and counts, in each line, the keys whose rank is at most its limit.
+/// Lists the places of the keys in each line whose rank is at most its limit, and counts them. Each
+/// list has `room` for so many, and there is a word's worth of slack after the last.
 #[inline(always)]
-pub fn mark_lines<V: Vector>(
+pub fn list_lines<V: Vector>(
     cpu: V::Cpu,
     keys: &[V::Lane],
     lines: Lines<'_>,
     map: KeyMap<V::Lane>,
     limits: &[V::Lane],
-    marks: &mut [u64],
-    counts: &mut [usize],
+    lists: Lists<'_>,
 ) {
+    let Lists { places, room, counts } = lists;
     kernel!(V, cpu, {
         for (i, ((line, &limit), count)) in lines.iter().zip(limits).zip(counts).enumerate() {
-            let (marks, keys) = (&mut marks[marks::of_line(i, &line)], &keys[line]);
-            let limits = V::splat(cpu, limit);
-            *count = mark_unless::<V>(
-                keys.len(),
-                marks,
-                #[inline(always)]
-                |start, len, at| {
-                    lanes::load::<V, 1>(cpu, &keys[start..][..len][at..], map)[0].greater(limits)
-                },
-                #[inline(always)]
-                |at| map.rank(keys[at]) > limit,
-            );
+            let mut list = List::<V>::new(cpu, map, limit, &mut places[i * room..], room);
+            list.add_from(&keys[line], 0);
+            *count = list.count;
         }
     });
 }
 
-/// Marks each word but the last that differs from the next only in its low `index_bits`, and counts
-/// them.
+/// [`list_lines`] for one line, but of its whole blocks it reads only those whose `minima` reach the
+/// limit. `blocks` is scratch for a number for each.
 #[inline(always)]
-pub fn mark_ties<V: Vector>(
+pub fn list_blocks<V: Vector>(
     cpu: V::Cpu,
-    words: &[V::Lane],
-    index_bits: u32,
-    marks: &mut [u64],
-) -> usize {
+    keys: &[V::Lane],
+    (minima, blocks): (&[V::Lane], &mut [u32]),
+    map: KeyMap<V::Lane>,
+    limit: V::Lane,
+    lists: Lists<'_>,
+) {
     kernel!(V, cpu, {
-        // With its sign flipped, a difference compares as if it had none.
-        let limit = V::Lane::MIN ^ Lane::truncate(!(-1 << index_bits));
-        let (sign, limits) = (V::splat(cpu, Lane::MIN), V::splat(cpu, limit));
-        mark_unless::<V>(
-            words.len() - 1,
-            marks,
-            #[inline(always)]
-            |start, len, at| {
-                let words = &words[start..][..len + 1][at..];
-                V::load(cpu, words).xor(V::load(cpu, &words[1..])).xor(sign).greater(limits)
-            },
-            #[inline(always)]
-            |at| words[at] ^ words[at + 1] ^ Lane::MIN > limit,
-        )
-    })
+        let mut list = List::<V>::new(cpu, map, limit, lists.places, lists.room);
+        let (block_len, mut hits) = (BLOCK_VECTORS * V::LANES, 0);
+        for (block, minima) in minima.chunks_exact(V::LANES).enumerate() {
+            blocks[hits] = block as u32;
+            hits += usize::from(V::load(cpu, minima).greater(list.limits) != !(!0 << V::LANES));
+        }
+        for &block in &blocks[..hits] {
+            let start = block as usize * block_len;
+            list.add_words(&keys[start..][..block_len], start);
+        }
+        list.add_from(keys, minima.len() * BLOCK_VECTORS);
+        lists.counts[0] = list.count;
+    });
 }
 
-/// Marks and counts the places below `len` that fail a test. `vector(start, len, at)` tests the
-/// vector at `at` in a window, which lets the window's bounds be checked once.
-#[inline(always)]
-fn mark_unless<V: Vector>(
-    len: usize,
-    marks: &mut [u64],
-    vector: impl Fn(usize, usize, usize) -> u32 + Copy,
-    scalar: impl Fn(usize) -> bool + Copy,
-) -> usize {
-    let mut count = 0;
-    let (whole, ragged) = marks[..len.div_ceil(PER_WORD)].split_at_mut(len / PER_WORD);
-    for (word, marks) in whole.iter_mut().enumerate() {
-        let mut passed = 0;
-        for v in 0..PER_WORD / V::LANES {
-            passed |= u64::from(vector(word * PER_WORD, PER_WORD, v * V::LANES)) << (v * V::LANES);
+/// A list of places for each of some lines.
+pub struct Lists<'a> {
+    pub places: &'a mut [u32],
+    /// The length of each list. A line that has more places loses the last ones.
+    pub room: usize,
+    /// How many each line has, with those that were lost.
+    pub counts: &'a mut [usize],
+}
+
+struct List<'a, V: Vector> {
+    map: KeyMap<V::Lane>,
+    limits: V,
+    places: &'a mut [u32],
+    room: usize,
+    count: usize,
+}
+
+impl<'a, V: Vector> List<'a, V> {
+    #[inline(always)]
+    fn new(
+        cpu: V::Cpu,
+        map: KeyMap<V::Lane>,
+        limit: V::Lane,
+        places: &'a mut [u32],
+        room: usize,
+    ) -> Self {
+        Self {
+            map,
+            limits: V::splat(cpu, limit),
+            places: &mut places[..room + PER_WORD],
+            room,
+            count: 0,
         }
-        *marks = !passed;
-        count += marks.count_ones() as usize;
     }
-    if let [marks] = ragged {
-        let (start, left) = (len / PER_WORD * PER_WORD, len % PER_WORD);
-        let mut passed = u64::MAX << left;
-        if len < V::LANES {
-            (0..len).for_each(|at| passed |= u64::from(scalar(at)) << at);
-        } else {
-            for v in 0..left.div_ceil(V::LANES) {
-                let wanted = start + v * V::LANES;
-                let at = wanted.min(len - V::LANES);
-                passed |= u64::from(vector(at, V::LANES, 0)) >> (wanted - at) << (v * V::LANES);
-            }
+
+    /// Looks at `keys[start..]`.
+    #[inline(always)]
+    fn add_from(&mut self, keys: &[V::Lane], start: usize) {
+        self.add_words(&keys[start..], start);
+        let left = (keys.len() - start) % PER_WORD;
+        if left > 0 {
+            let marks = match keys.last_chunk() {
+                Some(last) => self.marks(last) >> (PER_WORD - left),
+                None => self.marks(&padded(keys)) >> (keys.len() - left) & !(u64::MAX << left),
+            };
+            self.add(marks, keys.len() - left);
         }
-        *marks = !passed;
-        count += marks.count_ones() as usize;
     }
-    count
+
+    #[inline(always)]
+    fn add_words(&mut self, keys: &[V::Lane], start: usize) {
+        for (word, keys) in keys.as_chunks().0.iter().enumerate() {
+            self.add(self.marks(keys), start + word * PER_WORD);
+        }
+    }
+
+    #[inline(always)]
+    fn marks(&self, keys: &[V::Lane; PER_WORD]) -> u64 {
+        let mut above = 0;
+        for (step, keys) in keys.chunks_exact(4 * V::LANES).enumerate() {
+            let ranks: [V; 4] = lanes::load(self.limits.cpu(), keys, self.map);
+            unroll!(4, |v| above |=
+                u64::from(ranks[v].greater(self.limits)) << ((4 * step + v) * V::LANES));
+        }
+        !above
+    }
+
+    #[inline(always)]
+    fn add(&mut self, marks: u64, first: usize) {
+        let to = self.places[self.count.min(self.room)..].first_chunk_mut().expect("slack");
+        V::write_places(self.limits.cpu(), marks, first as u32, to);
+        self.count += marks.count_ones() as usize;
+    }
+}
+
+#[cold]
+fn padded<T: Lane>(keys: &[T]) -> [T; PER_WORD] {
+    let mut word = [T::ZERO; PER_WORD];
+    word[..keys.len()].copy_from_slice(keys);
+    word
 }

@@ -1,185 +1,210 @@
 //! Sorts a vector of lines that lie anywhere in a slice, by transposing them into a tile and back.
 //!
-//! In the tile's last row, a vector that would pass the end of its line moves back, and the lanes
-//! that it then has too many are padded. So no line may end inside the first vector of the slice.
+//! The tile's rows are counted back from the end of each line. What the first row takes from before
+//! the line is replaced by the least rank, so it is still there after the sort, and is not stored.
+//!
+//! ```text
+//!         | a b c d e f g h i |
+//! [ . . . a ] [ b c d e ] [ f g h i ]
+//! ```
 
 #![allow(unsafe_code, reason = "bounds are checked once for a tile, and not for each vector")]
 
-use core::ops::Range;
 use core::slice;
 
 use crate::key::KeyMap;
+use crate::lane::Lane;
 use crate::network::block::{self, ROW, Row};
 use crate::network::{lanes, wires};
 use crate::prefetch::prefetch;
-use crate::unroll::unroll;
+use crate::unroll::{closure, unroll};
 use crate::vector::{Vector, kernel};
 
-/// Rows are asked for at least so many bytes before they are sorted.
-const PREFETCH_DISTANCE: usize = 4 << 10;
+const HALF: usize = ROW / 2;
 
-/// Where the vectors of a tile lie in the slice. In each row of the tile, vector `i` belongs to line
-/// `i % LANES`, so that each `LANES` of them are a square.
-struct Places {
-    /// In the first row. Each row but the last lies `ROW` keys further on.
-    first: [usize; ROW],
-    last: [usize; ROW],
-    /// How far each vector of the last row has moved back, at most `LANES`.
-    moved: [usize; ROW],
-    /// No vector reaches past this.
-    end: usize,
+/// Some lines that take the same number of rows in a tile.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    /// The most keys in one of them.
+    pub len: usize,
+    /// Where the first row of each starts.
+    pub firsts: &'a [u32],
+    /// How many of that row's keys belong to the line.
+    pub insides: &'a [u32],
+    /// How many times the lines occur, and how far apart.
+    pub repeats: (usize, usize),
+    /// Where to prefetch from, at the pace of the sort.
+    pub ahead: usize,
 }
 
-impl Places {
-    /// Each line must reach into the last of `rows`, and not past it.
+/// A line for each lane. In each row of the tile, vector `i` belongs to line `i % LANES`, so that each
+/// `LANES` of them are a square.
+#[derive(Clone, Copy)]
+struct Lanes<'a> {
+    firsts: &'a [u32],
+    /// None is above `ROW`.
+    insides: &'a [u32],
+    /// The front half of the first row is outside every line.
+    is_short: bool,
+}
+
+impl Lanes<'_> {
+    /// Where vector `i` of the first row starts.
     #[inline(always)]
-    fn of<V: Vector>(lines: &[Range<usize>], rows: usize) -> Self {
-        let (lines, whole) = (&lines[..V::LANES], (rows - 1) * ROW);
-        let mut places = Self { first: [0; ROW], last: [0; ROW], moved: [0; ROW], end: 0 };
-        let mut fit = true;
-        unroll!(ROW, |i| {
-            let Range { start, end } = lines[i % V::LANES];
-            fit &= (end >= V::LANES.max(whole)) & (start < end.wrapping_sub(whole));
-            places.first[i] = start + i / V::LANES * V::LANES;
-            places.last[i] = (places.first[i] + whole).min(end.wrapping_sub(V::LANES));
-            places.moved[i] = (places.first[i] + whole - places.last[i]).min(V::LANES);
-            places.end = places.end.max(end);
-        });
-        assert!(fit);
-        places
+    fn start<V: Vector>(self, i: usize) -> usize {
+        one(&self.firsts[i % V::LANES]) + i / V::LANES * V::LANES
+    }
+
+    /// How far that vector reaches into its line.
+    #[inline(always)]
+    fn inside<V: Vector>(self, i: usize) -> isize {
+        let inside = one(&self.insides[i % V::LANES]);
+        // SAFETY: `sort` has checked it.
+        unsafe { core::hint::assert_unchecked(inside <= ROW) };
+        (inside + (i / V::LANES + 1) * V::LANES) as isize - ROW as isize
     }
 }
 
 /// Reads one number by itself. The compiler would load all of a table into a vector, and take it
 /// apart again at twice the cost of the sort.
 #[inline(always)]
-fn one(number: &usize) -> usize {
+fn one(number: &u32) -> usize {
     // SAFETY: it is a reference.
-    unsafe { core::ptr::read_volatile(number) }
+    unsafe { core::ptr::read_volatile(number) as usize }
 }
 
-/// Sorts `lines`, one for each lane, and then the same lines `stride` further on, `count` times in
-/// all.
+/// Sorts `lines`, a vector of them at a time.
 #[inline(always)]
 pub fn sort<V: Vector>(
     keys: &mut [V::Lane],
-    lines: &[Range<usize>],
-    (count, stride): (usize, usize),
+    lines: Placed<'_>,
     tile: &mut [Row<V>],
     map: KeyMap<V::Lane>,
 ) {
-    let (cpu, rows) = (tile[0][0].cpu(), tile.len());
-    let places = &kernel!(V, cpu, Places::of::<V>(lines, rows));
-    let distance = lines[0].start + stride.max(PREFETCH_DISTANCE / size_of::<V::Lane>());
-    for repeat in 0..count {
-        let keys = &mut keys[repeat * stride..];
-        let ahead = keys.as_ptr().wrapping_add(distance);
-        load(keys, places, tile, map, ahead);
-        let unfinished = rows > 2 && block::sort_down_lanes(tile);
-        store(tile, unfinished, places, keys, map, ahead.wrapping_byte_add(size_of_val(tile) / 2));
-    }
+    kernel!(V, tile[0][0].cpu(), {
+        let (Placed { firsts, insides, repeats: (count, stride), .. }, rows) = (lines, tile.len());
+        let is_short = lines.len + HALF <= rows * ROW;
+        assert!(greatest(insides) <= ROW);
+        let end = greatest(firsts).checked_add(rows * ROW).expect("lines within the slice");
+        let mut ahead = keys.as_ptr().wrapping_add(lines.ahead);
+        for (firsts, insides) in firsts.chunks_exact(V::LANES).zip(insides.chunks_exact(V::LANES)) {
+            let lanes = Lanes { firsts, insides, is_short };
+            for repeat in 0..count {
+                let keys = &mut keys[repeat * stride..][..end];
+                // SAFETY: no line reaches past `end`.
+                unsafe { load(keys, lanes, tile, map, ahead) };
+                let unfinished = rows > 2 && block::sort_down_lanes(tile);
+                let further = ahead.wrapping_byte_add(size_of_val(tile) / 2);
+                // SAFETY: the same.
+                unsafe { store(tile, unfinished, lanes, keys, map, further) };
+                ahead = ahead.wrapping_add(if count > 1 { stride } else { rows * ROW * V::LANES });
+            }
+        }
+    });
 }
 
-/// Sorts each pair of rows on the way. `places` are for as many rows as `tile` has.
 #[inline(always)]
-fn load<V: Vector>(
+fn greatest(numbers: &[u32]) -> usize {
+    numbers.iter().fold(0, |greatest, &number| number.max(greatest)) as usize
+}
+
+/// Asks for half as many bytes as row `r` of a tile has.
+#[inline(always)]
+fn prefetch_half<V: Vector>(ahead: *const V::Lane, r: usize) {
+    prefetch(ahead, (r * size_of::<Row<V>>() / 2) as isize, size_of::<Row<V>>() / 2);
+}
+
+/// Sorts each pair of rows on the way.
+///
+/// # Safety
+///
+/// For each of the `lines`, `keys` has as many rows as `tile` from its first on.
+#[inline(always)]
+unsafe fn load<V: Vector>(
     keys: &[V::Lane],
-    places: &Places,
+    lines: Lanes<'_>,
     tile: &mut [Row<V>],
     map: KeyMap<V::Lane>,
     ahead: *const V::Lane,
 ) {
     let cpu = tile[0][0].cpu();
-    kernel!(V, cpu, {
-        assert!(places.end <= keys.len());
-        let half_row = size_of::<Row<V>>() / 2;
-        for r in 0..tile.len() {
-            prefetch(ahead, (r * half_row) as isize, half_row);
-            let is_last = r + 1 == tile.len();
-            let (table, keys) =
-                if is_last { (&places.last, keys) } else { (&places.first, &keys[r * ROW..]) };
-            let mut row = [[tile[0][0]; ROW]];
-            unroll!(ROW, |i| {
-                // SAFETY: the vector ends within its line, and so within `keys`.
-                let keys =
-                    unsafe { slice::from_raw_parts(keys.as_ptr().add(one(&table[i])), V::LANES) };
-                row[0][i] = V::load(cpu, keys);
-            });
-            map.encode(&mut row);
-            if is_last {
-                unroll!(ROW, |i| row[0][i] = row[0][i].pad(moved::<V>(places, i)));
-            }
-            lanes::transpose_squares(&mut row[0]);
-            wires::sort(&mut row[0]);
-            tile[r] = row[0];
+
+    for r in 0..tile.len() {
+        prefetch_half::<V>(ahead, r);
+        let keys = keys.as_ptr().wrapping_add(r * ROW);
+        let mut row = [[tile[0][0]; ROW]];
+        unroll!(ROW, |i| {
+            // SAFETY: the caller's promise.
+            let keys = unsafe { slice::from_raw_parts(keys.add(lines.start::<V>(i)), V::LANES) };
+            row[0][i] = V::load(cpu, keys);
+        });
+        map.encode(&mut row);
+        let [mut row] = row;
+        if r == 0 {
+            unroll!(ROW, |i| row[i] = row[i].keep_last(lines.inside::<V>(i)));
+        }
+        if r == 0 && lines.is_short {
+            lanes::transpose_squares(&mut row);
+            row[..HALF].fill(V::splat(cpu, Lane::MIN));
+            wires::sort::<V, HALF>(row.last_chunk_mut().expect("half a row"));
+            tile[0] = row;
+            continue;
+        }
+        lanes::transpose_squares(&mut row);
+        wires::sort(&mut row);
+        if r == 1 && lines.is_short {
+            tile[r] = row;
+            wires::odd_even_merge::<V, HALF, ROW>(&mut tile[..2].as_flattened_mut()[HALF..]);
+        } else {
+            tile[r] = row;
             if r % 2 == 1 {
                 wires::odd_even_merge::<V, ROW, ROW>(tile[r - 1..][..2].as_flattened_mut());
             }
         }
-    });
-}
-
-/// Last to first, so that what a moved vector writes below its own keys is written over. In a tile
-/// of one row, that may be outside the line, and is left out.
-#[inline(always)]
-fn store<V: Vector>(
-    tile: &[Row<V>],
-    unfinished: bool,
-    places: &Places,
-    keys: &mut [V::Lane],
-    map: KeyMap<V::Lane>,
-    ahead: *const V::Lane,
-) {
-    kernel!(V, tile[0][0].cpu(), {
-        assert!(places.end <= keys.len());
-        let half_row = size_of::<Row<V>>() / 2;
-        for (r, &row) in tile.iter().enumerate().rev() {
-            prefetch(ahead, ((tile.len() - 1 - r) * half_row) as isize, half_row);
-            let mut row = [row];
-            if unfinished {
-                wires::bitonic_merge(&mut row[0]);
-            }
-            map.decode(&mut row);
-            lanes::transpose_squares(&mut row[0]);
-            let is_last = r + 1 == tile.len();
-            let (table, keys) = if is_last {
-                (&places.last, &mut *keys)
-            } else {
-                (&places.first, &mut keys[r * ROW..])
-            };
-            if is_last {
-                unroll!(ROW, |i| row[0][i] = row[0][i].shift_up(moved::<V>(places, i)));
-            }
-            if tile.len() == 1 {
-                unroll!(ROW, |i| {
-                    // SAFETY: as in `load`.
-                    row[0][i].store_from(moved::<V>(places, i), unsafe {
-                        vector_at::<V>(keys, &table[i])
-                    });
-                });
-            } else {
-                unroll!(ROW, |i| {
-                    // SAFETY: as in `load`.
-                    row[0][ROW - 1 - i].store(unsafe { vector_at::<V>(keys, &table[ROW - 1 - i]) });
-                });
-            }
-        }
-    });
-}
-
-#[inline(always)]
-fn moved<V: Vector>(places: &Places, i: usize) -> usize {
-    let moved = one(&places.moved[i]);
-    // SAFETY: `Places::of` has made it so.
-    unsafe { core::hint::assert_unchecked(moved <= V::LANES) };
-    moved
+    }
 }
 
 /// # Safety
 ///
-/// `keys` has a vector from `place` on.
+/// As for [`load`].
 #[inline(always)]
-unsafe fn vector_at<'a, V: Vector>(keys: &'a mut [V::Lane], place: &usize) -> &'a mut [V::Lane] {
-    // SAFETY: the caller's promise.
-    unsafe { slice::from_raw_parts_mut(keys.as_mut_ptr().add(one(place)), V::LANES) }
+unsafe fn store<V: Vector>(
+    tile: &[Row<V>],
+    unfinished: bool,
+    lines: Lanes<'_>,
+    keys: &mut [V::Lane],
+    map: KeyMap<V::Lane>,
+    ahead: *const V::Lane,
+) {
+    for (r, &row) in tile.iter().enumerate() {
+        prefetch_half::<V>(ahead, r);
+        let (keys, mut row) = (keys.as_mut_ptr().wrapping_add(r * ROW), [row]);
+        let mut to = closure(
+            #[inline(always)]
+            // SAFETY: the caller's promise. Each vector is done with before the next is taken.
+            |i: usize| unsafe {
+                slice::from_raw_parts_mut(keys.add(lines.start::<V>(i)), V::LANES)
+            },
+        );
+        if unfinished {
+            wires::bitonic_merge(&mut row[0]);
+        }
+        map.decode(&mut row);
+        let [mut row] = row;
+        if r == 0 && lines.is_short {
+            // The front half is not stored, and shuffles of equal vectors are made only once.
+            row.copy_within(HALF.., 0);
+            lanes::transpose_squares(&mut row);
+            unroll!(ROW, |i| if V::LANES > HALF || i >= HALF {
+                row[i].store_last(lines.inside::<V>(i), to(i));
+            });
+            continue;
+        }
+        lanes::transpose_squares(&mut row);
+        if r == 0 {
+            unroll!(ROW, |i| row[i].store_last(lines.inside::<V>(i), to(i)));
+        } else {
+            unroll!(ROW, |i| row[i].store(to(i)));
+        }
+    }
 }

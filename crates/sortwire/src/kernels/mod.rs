@@ -8,12 +8,12 @@ mod lines;
 mod merge;
 mod narrow;
 mod pick;
+mod ties;
 mod transpose;
 
-use core::ops::Range;
-
 pub use columns::pitch;
-pub use filter::BLOCK_VECTORS;
+pub use filter::{BLOCK_VECTORS, Lists};
+pub use lines::Placed;
 pub use merge::MERGE_VECTORS;
 pub use pick::{Brackets, Places};
 
@@ -44,14 +44,7 @@ pub trait Kernels<T: Lane>: Sync {
     fn limits(&self) -> &'static Limits;
 
     fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>) -> usize;
-    fn sort_lines(
-        &self,
-        keys: &mut [T],
-        lines: &[Range<usize>],
-        repeats: (usize, usize),
-        tile: &mut [T],
-        map: KeyMap<T>,
-    );
+    fn sort_lines(&self, keys: &mut [T], lines: Placed<'_>, tile: &mut [T], map: KeyMap<T>);
     fn sort_columns(&self, from: Grid<'_, T>, tiles: &mut [T], map: KeyMap<T>, ahead: &mut Ahead);
     fn store_columns(&self, tiles: &mut [T], to: GridMut<'_, T>, map: KeyMap<T>);
     fn pick(&self, tiles: &[T], len: usize, places: &[Places], map: KeyMap<T>, to: Brackets<'_, T>);
@@ -66,21 +59,16 @@ pub trait Kernels<T: Lane>: Sync {
         minima: &mut [T],
         groups: usize,
     );
-    #[inline(always)]
-    fn mark_at_most(&self, keys: &[T], map: KeyMap<T>, limit: T, marks: &mut [u64]) -> usize {
-        let mut count = [0];
-        self.mark_lines(keys, Lines::one(keys.len()), map, &[limit], marks, &mut count);
-        count[0]
-    }
-    fn mark_lines(
+    fn list_lines(&self, keys: &[T], lines: Lines<'_>, map: KeyMap<T>, limits: &[T], to: Lists<'_>);
+    fn list_blocks(
         &self,
         keys: &[T],
-        lines: Lines<'_>,
+        blocks: (&[T], &mut [u32]),
         map: KeyMap<T>,
-        limits: &[T],
-        marks: &mut [u64],
-        counts: &mut [usize],
+        limit: T,
+        to: Lists<'_>,
     );
+
     fn mark_ties(&self, words: &[T], index_bits: u32, marks: &mut [u64]) -> usize;
 
     fn argsort_by_counting(&self, keys: &[T], map: KeyMap<T>, indices: &mut [i64]);
@@ -126,16 +114,9 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         narrow::sort::<V>(self.0, keys, width, map)
     }
 
-    fn sort_lines(
-        &self,
-        keys: &mut [T],
-        lines: &[Range<usize>],
-        repeats: (usize, usize),
-        tile: &mut [T],
-        map: KeyMap<T>,
-    ) {
+    fn sort_lines(&self, keys: &mut [T], lines: Placed<'_>, tile: &mut [T], map: KeyMap<T>) {
         if const { Self::HAS_TILES } {
-            lines::sort(keys, lines, repeats, self.vectors(tile).as_chunks_mut().0, map);
+            lines::sort(keys, lines, self.vectors(tile).as_chunks_mut().0, map);
         }
     }
 
@@ -183,20 +164,30 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         filter::group_minima::<V>(self.0, keys, lines, map, minima, groups);
     }
 
-    fn mark_lines(
+    fn list_lines(
         &self,
         keys: &[T],
         lines: Lines<'_>,
         map: KeyMap<T>,
         limits: &[T],
-        marks: &mut [u64],
-        counts: &mut [usize],
+        to: Lists<'_>,
     ) {
-        filter::mark_lines::<V>(self.0, keys, lines, map, limits, marks, counts);
+        filter::list_lines::<V>(self.0, keys, lines, map, limits, to);
+    }
+
+    fn list_blocks(
+        &self,
+        keys: &[T],
+        blocks: (&[T], &mut [u32]),
+        map: KeyMap<T>,
+        limit: T,
+        to: Lists<'_>,
+    ) {
+        filter::list_blocks::<V>(self.0, keys, blocks, map, limit, to);
     }
 
     fn mark_ties(&self, words: &[T], index_bits: u32, marks: &mut [u64]) -> usize {
-        filter::mark_ties::<V>(self.0, words, index_bits, marks)
+        ties::mark::<V>(self.0, words, index_bits, marks)
     }
 
     fn argsort_by_counting(&self, keys: &[T], map: KeyMap<T>, indices: &mut [i64]) {

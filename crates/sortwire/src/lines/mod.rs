@@ -80,8 +80,14 @@ impl Lines<'_> {
     }
 
     #[inline]
+    pub fn at(self, line: usize) -> Range<usize> {
+        self.start(line)..self.start(line + 1)
+    }
+
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Range<usize>> {
-        (0..self.count()).map(move |line| self.start(line)..self.start(line + 1))
+        let mut end = 0;
+        (0..self.count()).map(move |line| core::mem::replace(&mut end, self.start(line + 1))..end)
     }
 
     #[inline]

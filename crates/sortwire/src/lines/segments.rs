@@ -1,66 +1,148 @@
 //! Sorts ragged segments by gathering those of like length into tiles.
 
+use super::sorter::fills_enough;
 use super::{LineSorter, Offsets};
 use crate::engine::Engine;
-use crate::kernels::{Limits, MAX_LANES};
+use crate::kernels::{Limits, MAX_LANES, Placed};
 use crate::key::KeyMap;
-use crate::network::block::{MAX_TILE_ROWS, ROW};
-use crate::prefetch::prefetch;
+use crate::network::block::ROW;
+use crate::network::tile::MAX_LEN;
 
-const PREFETCH_DISTANCE: isize = 4 << 10;
+/// The segments in a full bin. Several tiles of one size in a row make the branches predictable.
+const BIN: usize = 4 * MAX_LANES;
 
+/// Bin `n` is for segments of up to `n` steps. The first is for those with nothing to sort, and the
+/// last for those that are too long for a tile.
+const STEP: usize = ROW / 2;
+const BINS: usize = MAX_LEN / STEP + 2;
+
+/// Longer segments gain too little from a half row to be spread over twice as many bins.
+const MAX_HALF_ROW_LEN: usize = 4 * ROW;
+
+static BIN_OF_LEN: [u8; MAX_LEN + 2] = {
+    let (mut bins, mut len) = ([0; _], 2);
+    while len < bins.len() {
+        bins[len] = {
+            let step = if len <= MAX_HALF_ROW_LEN || len > MAX_LEN { STEP } else { ROW };
+            (len.next_multiple_of(step) / STEP) as u8
+        };
+        len += 1;
+    }
+    bins
+};
+
+/// Fewer segments than about this would fill no tile.
+const MIN_BINNED: usize = 48;
+
+/// The most bytes by which prefetching runs ahead of the binning.
+const MAX_LEAD: usize = 32 << 10;
+
+/// There must be at most `u32::MAX` keys.
 pub fn sort<T: Engine>(
     sorter: &mut LineSorter<T>,
     keys: &mut [T],
     offsets: Offsets<'_>,
     map: KeyMap<T>,
 ) {
-    match offsets {
-        Offsets::Narrow(offsets) => sort_at(sorter, keys, offsets, map),
-        Offsets::Wide(offsets) => sort_at(sorter, keys, offsets, map),
+    // A tile reaches back before its lines, so it cannot take those at the very start.
+    let (base, mut next) = (offsets.at(0), 0);
+    while offsets.len() - next > 1 && (offsets.len() < MIN_BINNED || offsets.at(next) - base < ROW)
+    {
+        T::sort(
+            &mut keys[offsets.at(next) - base..offsets.at(next + 1) - base],
+            map,
+            &sorter.machine,
+        );
+        next += 1;
+    }
+    if next + 1 == offsets.len() {
+        return;
+    }
+    let mut bins = Bins { bins: [Bin { ends: [0; BIN], lens: [0; BIN] }; _], counts: [0; _] };
+    let mut target = Target { sorter, keys, base: base as u32, map, ahead: 0 };
+    while let Some(full) = match offsets {
+        Offsets::Narrow(offsets) => bins.fill(offsets, &mut next),
+        Offsets::Wide(offsets) => bins.fill(offsets, &mut next),
+    } {
+        let binned = offsets.at(next) - base;
+        target.ahead = target.ahead.clamp(binned, binned + MAX_LEAD / size_of::<T>());
+        target.sort(&mut bins.bins[full], full * STEP, BIN);
+    }
+    for (steps, (bin, count)) in bins.bins.iter_mut().zip(bins.counts).enumerate() {
+        target.sort(bin, steps * STEP, count);
     }
 }
 
-fn sort_at<T: Engine, O: Copy + Into<u64>>(
-    sorter: &mut LineSorter<T>,
-    keys: &mut [T],
-    offsets: &[O],
-    map: KeyMap<T>,
-) {
-    let &Limits { lanes, tile, .. } = sorter.kernels.limits();
-    // Bin `n` collects the segments that end in row `n` of a tile. Their counts take four bits each
-    // of one register, since a count in memory would keep the next segment waiting.
-    const { assert!(MAX_LANES <= 16 && MAX_TILE_ROWS <= 16) };
-    let mut bins = [const { [const { 0..0 }; MAX_LANES] }; MAX_TILE_ROWS];
-    let mut counts = 0_u64;
-    let (base, mut start) = (offsets[0].into(), 0);
-    for &offset in &offsets[1..] {
-        let end = (offset.into() - base) as usize;
-        let len = end - start;
-        prefetch(keys.as_ptr().wrapping_add(end), PREFETCH_DISTANCE, 128);
-        if len > tile || end < lanes {
-            T::sort(&mut keys[start..end], map, &sorter.machine);
-        } else {
-            // A segment with nothing to sort is not counted, and the next takes its place.
-            let bin = len.wrapping_sub(1) / ROW % MAX_TILE_ROWS;
-            let (count, more) = ((counts >> (4 * bin)) as usize % 16, u64::from(len > 1));
-            bins[bin][count] = start..end;
-            counts = counts.wrapping_add(more << (4 * bin));
-            if count + more as usize == lanes {
-                counts = counts.wrapping_sub((lanes as u64) << (4 * bin));
-                sorter.sort_tiles(keys, &bins[bin][..lanes], (1, 0), map);
+#[derive(Clone, Copy)]
+struct Bin {
+    /// The low bits of offsets.
+    ends: [u32; BIN],
+    lens: [u32; BIN],
+}
+
+struct Bins {
+    bins: [Bin; BINS],
+    counts: [usize; BINS],
+}
+
+impl Bins {
+    /// Goes on from segment number `next` until a bin is full, and returns that. The loop takes a
+    /// fifth of the whole sort's time, so it has no branch on a length and leaves all it can for later.
+    #[inline(never)]
+    fn fill<O: Copy + Into<u64>>(&mut self, offsets: &[O], next: &mut usize) -> Option<usize> {
+        let mut start = offsets[*next].into() as u32;
+        let mut rest = offsets[*next + 1..].iter();
+        for &offset in &mut rest {
+            let end = offset.into() as u32;
+            let len = end.wrapping_sub(start);
+            let bin = usize::from(BIN_OF_LEN[(len as usize).min(MAX_LEN + 1)]);
+            let place = self.counts[bin] % BIN;
+            (self.bins[bin].ends[place], self.bins[bin].lens[place]) = (end, len);
+            self.counts[bin] = place + 1;
+            if place + 1 == BIN {
+                (self.counts[bin], *next) = (0, offsets.len() - 1 - rest.len());
+                return Some(bin);
             }
+            start = end;
         }
-        start = end;
+        None
     }
-    for (bin, segments) in bins.iter_mut().enumerate() {
-        let (taken, spare) = segments[..lanes].split_at_mut((counts >> (4 * bin)) as usize % 16);
-        if taken.len() > lanes / 3 {
-            // The spare lanes sort the first segment again.
-            spare.fill(taken[0].clone());
-            sorter.sort_tiles(keys, &segments[..lanes], (1, 0), map);
-        } else {
-            taken.iter().for_each(|at| T::sort(&mut keys[at.clone()], map, &sorter.machine));
+}
+
+struct Target<'a, T: Engine> {
+    sorter: &'a mut LineSorter<T>,
+    keys: &'a mut [T],
+    /// The low bits of the first offset.
+    base: u32,
+    map: KeyMap<T>,
+    /// The keys before this have been prefetched.
+    ahead: usize,
+}
+
+impl<T: Engine> Target<'_, T> {
+    /// Sorts the first `count` segments of the bin for up to `len` keys, and uses it up.
+    fn sort(&mut self, Bin { ends, lens }: &mut Bin, len: usize, count: usize) {
+        if len == 0 || count == 0 {
+            return;
+        }
+        let &Limits { lanes, tile, .. } = self.sorter.kernels.limits();
+        let ragged = count & (lanes - 1);
+        let tiled = if len > tile { 0 } else { count - ragged + lanes * usize::from(fills_enough(ragged, lanes)) };
+        for i in tiled..count {
+            let end = ends[i].wrapping_sub(self.base) as usize;
+            T::sort(&mut self.keys[end - lens[i] as usize..end], self.map, &self.sorter.machine);
+        }
+        if tiled > 0 {
+            // Spare lanes sort the last segment again.
+for spare in count..tiled {
+                (ends[spare], lens[spare]) = (ends[count - 1], lens[count - 1]);
+            }
+            let (padded, ahead) = (len.next_multiple_of(ROW) as u32, self.ahead);
+            let firsts = &ends.map(|end| end.wrapping_sub(self.base).wrapping_sub(padded))[..tiled];
+            let insides = &lens.map(|own| own.wrapping_sub(padded - ROW as u32))[..tiled];
+            let lines = Placed { len, firsts, insides, repeats: (1, 0), ahead };
+            self.sorter.sort_tiles(self.keys, lines, self.map);
+            self.ahead += tiled * padded as usize;
         }
     }
 }

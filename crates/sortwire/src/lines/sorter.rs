@@ -1,15 +1,13 @@
-use core::ops::Range;
-
 use super::{Lines, segments};
 use crate::engine::{Engine, Machine};
 use crate::grid::Grid;
-use crate::kernels::{self, Kernels, Limits, MAX_LANES};
+use crate::kernels::{self, Kernels, Limits, MAX_LANES, Placed};
 use crate::key::KeyMap;
 use crate::network::block::ROW;
 use crate::prefetch::{Ahead, prefetch};
 use crate::scratch::Scratch;
 
-/// Up to this many bytes of a row are asked for while the row before it is sorted.
+/// About so many bytes are asked for before they are sorted.
 const PREFETCH_DISTANCE: usize = 4 << 10;
 
 /// Narrower rows would leave most of a tile empty.
@@ -19,19 +17,32 @@ const MIN_TILE_WIDTH: usize = 5;
 pub struct LineSorter<T: Engine> {
     pub kernels: &'static dyn Kernels<T>,
     pub machine: Machine,
+    lanes: usize,
     tiles: Scratch<T>,
 }
 
 impl<T: Engine> LineSorter<T> {
     pub fn new(machine: &Machine) -> Self {
-        Self { kernels: T::kernels(machine), machine: *machine, tiles: Scratch::default() }
+        let kernels = T::kernels(machine);
+        Self {
+            kernels,
+            machine: *machine,
+            lanes: kernels.limits().lanes,
+            tiles: Scratch::default(),
+        }
     }
 
     pub fn sort(&mut self, keys: &mut [T], lines: Lines<'_>, map: KeyMap<T>) {
         match lines {
             Lines::Rows { width: ..2, .. } => {}
-            Lines::Rows { count: 1, .. } => T::sort(keys, map, &self.machine),
+            _ if lines.count() == 1 => T::sort(keys, map, &self.machine),
             Lines::Rows { width, .. } => self.sort_rows(keys, width, map),
+            Lines::Segments(_) if u32::try_from(keys.len()).is_err() => {
+                let (front, back) = lines.split_at(lines.count() / 2);
+                let keys = keys.split_at_mut(front.keys());
+                self.sort(keys.0, front, map);
+                self.sort(keys.1, back, map);
+            }
             Lines::Segments(offsets) => segments::sort(self, keys, offsets, map),
         }
     }
@@ -42,14 +53,15 @@ impl<T: Engine> LineSorter<T> {
         if width <= narrow {
             rest.start = self.kernels.sort_narrow(keys, width, map);
         }
-        if (MIN_TILE_WIDTH..=tile).contains(&width) && rest.len() >= lanes * width {
-            // From the end, since a row may be too near the start for a tile.
-            let tiles = (rest.end - rest.start.max(lanes.saturating_sub(width))) / (lanes * width);
-            rest.end -= tiles * lanes * width;
-            if tiles > 0 {
-                let start = |row: usize| rest.end + row * width;
-                let rows: [_; MAX_LANES] = core::array::from_fn(|row| start(row)..start(row + 1));
-                self.sort_tiles(keys, &rows[..lanes], (tiles, lanes * width), map);
+        if (MIN_TILE_WIDTH..=tile).contains(&width) {
+            // From the end, since a tile reaches back before its rows.
+            let before = width.next_multiple_of(ROW) - width;
+            let rows = rest.end.saturating_sub(rest.start.max(before)) / width;
+            for (tiles, used) in [(rows / lanes, lanes), (1, rows % lanes)] {
+                if tiles > 0 && fills_enough(used, lanes) {
+                    rest.end -= tiles * used * width;
+                    self.sort_tiled_rows(&mut keys[rest.end - before..], width, (tiles, used), map);
+                }
             }
         }
         for row in keys[rest].chunks_exact_mut(width) {
@@ -58,17 +70,25 @@ impl<T: Engine> LineSorter<T> {
         }
     }
 
+    /// Sorts so many `tiles` of rows that each fill `used` lanes. `keys` starts where the first tile does.
+    fn sort_tiled_rows(&mut self, keys: &mut [T], width: usize, (tiles, used): (usize, usize), map: KeyMap<T>) {
+        // Spare lanes sort the last row again.
+        let firsts: [_; MAX_LANES] = core::array::from_fn(|row| (row.min(used - 1) * width) as u32);
+        let lines = Placed {
+            len: width,
+            firsts: &firsts[..self.lanes],
+            insides: &[((width - 1) % ROW + 1) as u32; MAX_LANES],
+            repeats: (tiles, used * width),
+            ahead: (used * width).max(PREFETCH_DISTANCE / size_of::<T>()),
+        };
+        self.sort_tiles(keys, lines, map);
+    }
+
     /// See [`Kernels::sort_lines`].
     #[inline(always)]
-    pub(super) fn sort_tiles(
-        &mut self,
-        keys: &mut [T],
-        lines: &[Range<usize>],
-        repeats: (usize, usize),
-        map: KeyMap<T>,
-    ) {
-        let tile = self.tiles.take(lines[0].len().next_multiple_of(ROW) * lines.len());
-        self.kernels.sort_lines(keys, lines, repeats, tile, map);
+    pub(super) fn sort_tiles(&mut self, keys: &mut [T], lines: Placed<'_>, map: KeyMap<T>) {
+        let tile = self.tiles.take(lines.len.next_multiple_of(ROW) * self.lanes);
+        self.kernels.sort_lines(keys, lines, tile, map);
     }
 
     /// Whether [`sort_columns`](Self::sort_columns) takes columns of `len`, so many side by side.
@@ -89,4 +109,9 @@ impl<T: Engine> LineSorter<T> {
         self.kernels.sort_columns(columns, tiles, map, ahead);
         tiles
     }
+}
+
+/// Whether a tile with so many `lines` beats sorting them in turn.
+pub(super) fn fills_enough(lines: usize, lanes: usize) -> bool {
+    2 * lines > lanes
 }

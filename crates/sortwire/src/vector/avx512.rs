@@ -4,12 +4,13 @@ use core::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{
-    Avx2, Avx512, i16x16, i16x32, i32x8, i32x16, i64x4, i64x8, kernel, u8x32, u8x64,
+    Avx2, Avx512, i16x16, i16x32, i32x8, i32x16, i64x4, i64x8, kernel, u8x32, u8x64, u32x16,
 };
 
 use super::Reach;
 use super::partition::{Partition, partition_table};
 use super::register::{Native, Register};
+use crate::marks::PER_WORD;
 
 macro_rules! shared {
     ($half:ident, $reach:ident, $pick:ident, $pick_from_both:ident, $store:ident) => {
@@ -54,6 +55,11 @@ macro_rules! shared {
             // SAFETY: `self` proves the instruction, which writes no more than these lanes.
             unsafe { $store(lanes[..Self::LEN].as_mut_ptr(), mask as _, self.into()) };
             true
+        }
+
+        #[inline(always)]
+        fn write_places(avx512: Avx512, marks: u64, first: u32, to: &mut [u32; PER_WORD]) {
+            write_places(avx512, marks, first, to);
         }
 
         #[inline(always)]
@@ -164,6 +170,22 @@ kernel!(
     #[inline(always)]
     fn xor3(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
         _mm512_ternarylogic_epi64::<0x96>(a, b, c)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn write_places(avx512: Avx512, marks: u64, first: u32, to: &mut [u32; PER_WORD]) {
+        let all = u8x64::from_fn(avx512, |place| place as u8).into();
+        let mut places = _mm512_mask_compress_epi8(all, marks, all);
+        for (piece, to) in to.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(places));
+            (u32x16::simd_from(avx512, wide) + first).store_slice(to);
+            if piece == 0 && marks.count_ones() as usize <= to.len() {
+                break;
+            }
+            places = _mm512_alignr_epi32::<4>(places, places);
+        }
     }
 );
 

@@ -15,6 +15,7 @@ pub use scalar::Scalar;
 pub use step::{cells, step_all, step_pair};
 
 use crate::lane::{Lane, MAX_LANES};
+use crate::marks::{self, PER_WORD};
 
 /// How large the unrolled kernels get for one type of vector. Larger ones are faster while the
 /// registers last, and the build time grows with the square of these numbers.
@@ -109,29 +110,47 @@ pub unsafe trait Vector: Copy + Send + Sync {
         lanes[..Self::LANES].copy_from_slice(self.lanes());
     }
 
-    /// Like [`store`](Self::store), but the first `skip` lanes, at most `LANES`, keep their value.
+    /// Like [`store`](Self::store), but only the last `count` lanes. That may be out of range by
+    /// half of [`MAX_LANES`], for none or all.
     #[inline(always)]
-    fn store_from(self, skip: usize, lanes: &mut [Self::Lane]) {
-        self.blend_into(skip, lanes);
+    fn store_last(self, count: isize, lanes: &mut [Self::Lane]) {
+        self.blend_into(count, lanes);
     }
 
-    /// [`store_from`](Self::store_from) without a masked store.
+    /// [`store_last`](Self::store_last) without a masked store.
     #[inline(always)]
-    fn blend_into(self, skip: usize, lanes: &mut [Self::Lane]) {
+    fn blend_into(self, count: isize, lanes: &mut [Self::Lane]) {
         let (cpu, zero) = (self.cpu(), Self::splat(self.cpu(), Lane::ZERO));
-        Self::padding(cpu, skip).where_greater(zero, Self::load(cpu, lanes), self).store(lanes);
+        Self::last_lanes(cpu, count).where_greater(zero, self, Self::load(cpu, lanes)).store(lanes);
+    }
+
+    /// Writes `first` plus the place of each bit in `marks`, and any numbers after those. Unlike the
+    /// other methods, it branches on its argument.
+    #[inline(always)]
+    fn write_places(_: Self::Cpu, marks: u64, first: u32, to: &mut [u32; PER_WORD]) {
+        marks::write_places(marks, first, to);
     }
 
     /// Sets the first `count` lanes, at most `LANES`, to the largest value.
     #[inline(always)]
     fn pad(self, count: usize) -> Self {
-        self.compare_exchange(Self::padding(self.cpu(), count)).1
+        let padding = Self::load(self.cpu(), &Self::Lane::PADDING[2 * MAX_LANES - count..]);
+        self.compare_exchange(padding).1
     }
 
-    /// The largest value in the first `count` lanes, and the smallest in the others.
+    /// Sets all but the last `count` lanes to the smallest value.
     #[inline(always)]
-    fn padding(cpu: Self::Cpu, count: usize) -> Self {
-        Self::load(cpu, &Self::Lane::PADDING[MAX_LANES - count..])
+    fn keep_last(self, count: isize) -> Self {
+        self.compare_exchange(Self::last_lanes(self.cpu(), count)).0
+    }
+
+    /// The largest value in the last `count` lanes, and the smallest in the others.
+    #[inline(always)]
+    fn last_lanes(cpu: Self::Cpu, count: isize) -> Self {
+        Self::load(
+            cpu,
+            &Self::Lane::PADDING[(MAX_LANES - Self::LANES).wrapping_add_signed(count)..],
+        )
     }
 
     /// Splits `lanes` into a ragged head, aligned vectors and a ragged tail.

@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i8x16, i16x8, i32x4, i64x2};
 
 use super::{Reach, Scalar, Shuffle, Sources, Vector};
-use crate::lane::Lane;
+use crate::lane::{Lane, MAX_LANES};
+use crate::marks::{self, PER_WORD};
 
 /// The `fearless_simd` vector `R` on the instruction set `S`.
 #[derive(Clone, Copy)]
@@ -38,6 +39,11 @@ pub trait Native<S: Simd>: SimdInt<S, Element: Lane> {
     #[inline(always)]
     fn store_masked(self, _mask: u64, _lanes: &mut [Self::Element]) -> bool {
         false
+    }
+
+    #[inline(always)]
+    fn write_places(_: S, marks: u64, first: u32, to: &mut [u32; PER_WORD]) {
+        marks::write_places(marks, first, to);
     }
 
     #[inline(always)]
@@ -196,10 +202,16 @@ unsafe impl<S: Simd, R: Native<S>> Vector for Register<S, R> {
     }
 
     #[inline(always)]
-    fn store_from(self, skip: usize, lanes: &mut [R::Element]) {
-        if !self.0.store_masked(u64::MAX << skip, lanes) {
-            self.blend_into(skip, lanes);
+    fn store_last(self, count: isize, lanes: &mut [R::Element]) {
+        let mask = u64::MAX << MAX_LANES >> (MAX_LANES - R::LEN).wrapping_add_signed(count);
+        if !self.0.store_masked(mask, lanes) {
+            self.blend_into(count, lanes);
         }
+    }
+
+    #[inline(always)]
+    fn write_places(cpu: S, marks: u64, first: u32, to: &mut [u32; PER_WORD]) {
+        R::write_places(cpu, marks, first, to);
     }
 
     #[inline(always)]

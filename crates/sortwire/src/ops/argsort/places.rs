@@ -33,13 +33,17 @@ impl Places {
 
     fn of_many(&mut self, lines: Lines<'_>) -> &[u16] {
         let table = self.table.take(lines.keys() + PIECE);
-        match lines {
-            Lines::Rows { count, width } if width == self.rows.1 && count <= self.rows.0 => {
-                return table;
+        if let Lines::Rows { count, width } = lines {
+            if width != self.rows.1 || count > self.rows.0 {
+                self.rows = (count, width);
+                table[..width].copy_from_slice(&ONE_LINE[..width]);
+                for done in (0..count.next_power_of_two().ilog2()).map(|round| width << round) {
+                    table.copy_within(..done.min(count * width - done), done);
+                }
             }
-            Lines::Rows { count, width } => self.rows = (count, width),
-            Lines::Segments(_) => self.rows = (0, 0),
+            return table;
         }
+        self.rows = (0, 0);
         for line in lines.iter() {
             for at in (0..line.len().max(1)).step_by(PIECE) {
                 table[line.start + at..][..PIECE].copy_from_slice(&ONE_LINE[at..][..PIECE]);

@@ -4,25 +4,26 @@
 //! so no key above them can be among the first `k`. That limit lets about `1.4k` random keys
 //! through.
 
-use core::hint::select_unpredictable;
-
 use crate::engine::{Engine, Machine};
-use crate::kernels::{BLOCK_VECTORS, Kernels};
+use crate::kernels::{BLOCK_VECTORS, Lists};
 use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
-use crate::marks::{self, PER_WORD};
+use crate::marks::PER_WORD;
 use crate::ops::sort::select;
 use crate::scratch::Scratch;
 
-/// From so many blocks for each of the `k`, most blocks have no candidate and are read only once.
-const SPARSE_FROM: usize = 2;
+/// Candidates are fetched and padded so many at a time.
+const FETCH: usize = 4;
+const PAD: usize = 16;
 
-/// A row of equal `width` for each line. Keys that tie are in the order of their indices, and what
+/// A row of equal `width` for each line. Keys that tie are in the order of their places, and what
 /// pads a row comes after its first `k`.
 pub struct Candidates<'a, T> {
     pub keys: &'a [T],
-    pub indices: &'a [usize],
     pub width: usize,
+    /// Where the keys stand in their lines, in rows of `room`.
+    pub places: &'a [u32],
+    pub room: usize,
 }
 
 pub struct Filter<T: Engine> {
@@ -30,13 +31,12 @@ pub struct Filter<T: Engine> {
     map: KeyMap<T>,
     sorter: LineSorter<T>,
     block_minima: Scratch<T>,
+    blocks: Scratch<u32>,
     group_minima: Scratch<T>,
-    /// For each line.
-    limits: Vec<T>,
-    counts: Vec<usize>,
-    marks: Scratch<u64>,
+    limits: Scratch<T>,
+    counts: Scratch<usize>,
+    places: Scratch<u32>,
     keys: Scratch<T>,
-    indices: Scratch<usize>,
 }
 
 impl<T: Engine> Filter<T> {
@@ -46,175 +46,158 @@ impl<T: Engine> Filter<T> {
             map,
             sorter: LineSorter::new(machine),
             block_minima: Scratch::default(),
+            blocks: Scratch::default(),
             group_minima: Scratch::default(),
-            limits: Vec::new(),
-            counts: Vec::new(),
-            marks: Scratch::default(),
+            limits: Scratch::default(),
+            counts: Scratch::default(),
+            places: Scratch::default(),
             keys: Scratch::default(),
-            indices: Scratch::default(),
         }
     }
 
+    /// The places in a line must fit 32 bits.
     pub fn run(&mut self, keys: &[T], lines: Lines<'_>) -> Candidates<'_, T> {
         let (k, map, kernels) = (self.k, self.map, self.sorter.kernels);
-        let block = BLOCK_VECTORS * kernels.limits().lanes;
-        let is_sparse = |len: usize| block >= PER_WORD && len / block / SPARSE_FROM >= k + 2;
-        let marks_len = keys.len() / PER_WORD + lines.count();
-        self.limits.clear();
-        self.counts.resize(lines.count(), 0);
-        if is_sparse(lines.longest()) {
+        let (lanes, mean_len) = (kernels.limits().lanes, keys.len() / lines.count());
+        let room = 3 * k + 16 + mean_len / 64;
+        let places = self.places.take(lines.count() * room + PER_WORD);
+        let (limits, counts) = (self.limits.take(lines.count()), self.counts.take(lines.count()));
+        let block = BLOCK_VECTORS * lanes;
+        // With enough blocks for each of the `k`, most have no candidate and are read only once.
+        let blocks = |len: usize| if len / block >= k + 3 { len / block } else { 0 };
+        let mut limiter = Limiter {
+            k,
+            map,
+            sorter: &mut self.sorter,
+            minima: &mut self.group_minima,
+            least: T::MAX,
+        };
+        if block >= PER_WORD && blocks(mean_len) > 0 {
             for (i, line) in lines.iter().enumerate() {
-                let marks = marks::of_line(i, &line);
-                let (keys, blocks) = (&keys[line.clone()], line.len() / block);
-                let blocks = if is_sparse(keys.len()) { blocks } else { 0 };
-                let minima = self.block_minima.take(blocks * block / BLOCK_VECTORS);
+                let (keys, blocks) = (&keys[line.clone()], blocks(line.len()));
+                let minima = self.block_minima.take(blocks * lanes);
                 kernels.block_minima(keys, map, minima);
                 let (from, from_map) =
                     if blocks > 0 { (&*minima, KeyMap::IDENTITY) } else { (keys, map) };
-                let limit = kth_minima(
-                    &mut self.sorter,
-                    from,
-                    Lines::one(from.len()),
-                    k,
-                    from_map,
-                    &mut self.group_minima,
-                );
-                self.limits.extend(limit.map(|rank| *map.ties_of(rank).end()));
-                let marks = &mut self.marks.take(marks_len)[marks];
-                self.counts[i] = mark_sparsely(
-                    kernels,
+                limiter.find(from, Lines::one(from.len()), from_map, &mut limits[i..=i]);
+                let lists =
+                    Lists { places: &mut places[i * room..], room, counts: &mut counts[i..] };
+                kernels.list_blocks(
                     keys,
-                    minima,
+                    (minima, self.blocks.take(blocks)),
                     map,
-                    self.limits[i],
-                    marks,
-                    &mut self.indices,
+                    limits[i],
+                    lists,
                 );
             }
         } else {
-            let limits = kth_minima(&mut self.sorter, keys, lines, k, map, &mut self.group_minima);
-            self.limits.extend(limits.map(|rank| *map.ties_of(rank).end()));
-            kernels.mark_lines(
-                keys,
-                lines,
-                map,
-                &self.limits,
-                self.marks.take(marks_len),
-                &mut self.counts,
-            );
+            limiter.find(keys, lines, map, limits);
+            kernels.list_lines(keys, lines, map, limits, Lists { places, room, counts });
         }
-        let marks = self.marks.take(marks_len);
-        for (i, (line, count)) in lines.iter().zip(&mut self.counts).enumerate() {
-            if *count > 2 * k + 16 + line.len() / 64 {
-                let marks = &mut marks[marks::of_line(i, &line)];
-                *count = mark_exactly(&self.sorter, &keys[line], k, map, marks);
+        let least = limiter.least;
+        let (mut width, mut fewest, mut highest) = (k, usize::MAX, T::MIN);
+        for (i, (count, &limit)) in counts.iter_mut().zip(&*limits).enumerate() {
+            if *count > room {
+                let (keys, list) = (&keys[lines.at(i)], &mut places[i * room..][..room]);
+                *count = list_again(&self.sorter, keys, k, map, limit, list);
             }
+            (width, fewest, highest) = (width.max(*count), fewest.min(*count), highest.max(limit));
         }
-        self.collect(keys, lines, marks_len)
-    }
 
-    fn collect(&mut self, keys: &[T], lines: Lines<'_>, marks_len: usize) -> Candidates<'_, T> {
-        let (map, counts, marks) = (self.map, &self.counts, &*self.marks.take(marks_len));
-        let width = counts.iter().fold(self.k, |width, &count| width.max(count));
-        let indices = self.indices.take(lines.count() * width + marks::SLACK);
-        let candidates = self.keys.take(lines.count() * width);
-        self.sorter.machine.vectorize(
-            keys.len(),
-            #[inline(always)]
-            || {
-                for (i, (line, &count)) in lines.iter().zip(counts).enumerate() {
-                    marks::write_places(
-                        &marks[marks::of_line(i, &line)],
-                        count,
-                        &mut indices[i * width..],
-                    );
-                }
-            },
-        );
-        // A loop of the same length for every line is predicted. What it reads in excess is padded.
-        for (i, line) in lines.iter().enumerate() {
-            let (keys, padding) = (&keys[line], map.bits(self.limits[i]));
-            let (last, count) = (keys.len().checked_sub(1).expect("at least k keys"), counts[i]);
-            let row = candidates[i * width..][..width].iter_mut().zip(&indices[i * width..]);
-            for (place, (candidate, &index)) in row.enumerate() {
-                *candidate = select_unpredictable(place < count, keys[index.min(last)], padding);
-            }
+        // Equal keys would pass for ties that an argsort has to settle.
+        let step = (highest.into().abs_diff(least.into()) >> 14) as i64 + 1;
+        let pads = (width - fewest).next_multiple_of(PAD);
+        let (padding, candidates) =
+            self.keys.take(2 * pads + lines.count() * width + FETCH).split_at_mut(pads);
+        padding.iter_mut().fold(highest.into(), |rank: i64, key| {
+            let rank = rank.saturating_add(step).min(T::MAX.into());
+            *key = map.bits(T::truncate(rank));
+            rank
+        });
+        // Loops of the same length for every line are predicted. The next row writes over the excess.
+        for (i, (line, &count)) in lines.iter().zip(&*counts).enumerate() {
+            let (keys, row) = (&keys[line], &mut candidates[i * width..]);
+            fetch(keys, &places[i * room..], &mut row[..width.next_multiple_of(FETCH)]);
+            let pieces = row[count..].as_chunks_mut::<PAD>().0.iter_mut();
+            pieces
+                .zip(padding.as_chunks().0)
+                .for_each(|(to, piece)| *to = *core::hint::black_box(piece));
         }
-        Candidates { keys: candidates, indices, width }
+        Candidates { keys: &candidates[..lines.count() * width], width, places, room }
     }
 }
 
-/// For each line, the `k`th smallest of its groups' minima.
-fn kth_minima<'a, T: Engine>(
-    sorter: &mut LineSorter<T>,
-    keys: &[T],
-    lines: Lines<'_>,
+/// Places past the end of a list hold anything.
+#[inline(always)]
+fn fetch<T: Copy>(keys: &[T], places: &[u32], to: &mut [T]) {
+    let last = keys.len().checked_sub(1).expect("at least k keys");
+    for (to, places) in to.as_chunks_mut::<FETCH>().0.iter_mut().zip(places.as_chunks().0) {
+        *to = places.map(|place| keys[(place as usize).min(last)]);
+    }
+}
+
+struct Limiter<'a, T: Engine> {
     k: usize,
     map: KeyMap<T>,
-    scratch: &'a mut Scratch<T>,
-) -> impl Iterator<Item = T> + use<'a, T> {
-    let groups = (2 * k).next_multiple_of(sorter.kernels.limits().lanes);
-    let minima = scratch.take(lines.count() * groups);
-    sorter.kernels.group_minima(keys, lines, map, minima, groups);
-    let rows = Lines::Rows { count: lines.count(), width: groups };
-    select(sorter, minima, rows, Some(&[k - 1]), KeyMap::IDENTITY);
-    minima.chunks_exact(groups).map(move |row| row[k - 1])
+    sorter: &'a mut LineSorter<T>,
+    minima: &'a mut Scratch<T>,
+    /// About the least rank that it has seen.
+    least: T,
 }
 
-/// `mark_at_most`, but of the whole blocks it reads only those whose `minima` reach the limit.
-fn mark_sparsely<T: Engine>(
-    kernels: &dyn Kernels<T>,
-    keys: &[T],
-    minima: &[T],
-    map: KeyMap<T>,
-    limit: T,
-    marks: &mut [u64],
-    scratch: &mut Scratch<usize>,
-) -> usize {
-    let lanes = kernels.limits().lanes;
-    let block = BLOCK_VECTORS * lanes;
-    let hits = kernels.mark_at_most(minima, KeyMap::IDENTITY, limit, marks);
-    let places = scratch.take(hits + marks::SLACK);
-    marks::write_places(&marks[..minima.len().div_ceil(PER_WORD)], hits, places);
-    marks.fill(0);
-    let mut mark = |start: usize, end: usize| {
-        kernels.mark_at_most(&keys[start..end], map, limit, &mut marks[start / PER_WORD..])
-    };
-    let (mut count, mut done) = (mark(minima.len() * BLOCK_VECTORS, keys.len()), 0);
-    for place in &places[..hits] {
-        let start = (place & !(lanes - 1)) * BLOCK_VECTORS;
-        if start >= done {
-            done = start + block;
-            count += mark(start, done);
+impl<T: Engine> Limiter<'_, T> {
+    /// For each line, the last rank that ties with the `k`th smallest of its groups' minima.
+    fn find(&mut self, keys: &[T], lines: Lines<'_>, map: KeyMap<T>, limits: &mut [T]) {
+        let (k, kernels) = (self.k, self.sorter.kernels);
+        let groups = (2 * k).next_multiple_of(kernels.limits().lanes);
+        let minima = self.minima.take(lines.count() * groups);
+        kernels.group_minima(keys, lines, map, minima, groups);
+        let rows = Lines::Rows { count: lines.count(), width: groups };
+        select(self.sorter, minima, rows, Some(&[k - 1]), KeyMap::IDENTITY);
+        self.least = self.least.min(minima[0]);
+        for (limit, row) in limits.iter_mut().zip(minima.chunks_exact(groups)) {
+            *limit = *self.map.ties_of(row[k - 1]).end();
         }
     }
-    count
 }
 
-/// For a line with many ties, or a pattern that puts its best keys into few groups. Marks just the
-/// first `k`, and returns `k`.
+/// For a line that has too many keys within `limit`: ties, or a pattern that puts its best keys into
+/// few groups. Lists those that come before the last tie that is needed, then the first of the ties,
+/// and returns how many.
 #[cold]
-fn mark_exactly<T: Engine>(
+fn list_again<T: Engine>(
     sorter: &LineSorter<T>,
     keys: &[T],
     k: usize,
     map: KeyMap<T>,
-    marks: &mut [u64],
+    limit: T,
+    list: &mut [u32],
 ) -> usize {
-    let mut copy = keys.to_vec();
-    T::select(&mut copy, &[k - 1], map, &sorter.machine);
-    let (first, last) = map.ties_of(map.rank(copy[k - 1])).into_inner();
-    let mut ties = vec![0; marks.len()];
-    sorter.kernels.mark_at_most(keys, map, last, &mut ties);
-    let before = if first == T::MIN {
-        marks.fill(0);
-        0
-    } else {
-        sorter.kernels.mark_at_most(keys, map, first.wrapping_sub(T::truncate(1)), marks)
+    let (mut places, room) = (vec![0; list.len() + PER_WORD], list.len());
+    let up_to = |limit: T, places: &mut [u32]| {
+        let counts = &mut [0];
+        sorter.kernels.list_lines(
+            keys,
+            Lines::one(keys.len()),
+            map,
+            &[limit],
+            Lists { places, room, counts },
+        );
+        counts[0]
     };
-    ties.iter_mut().zip(&*marks).for_each(|(ties, before)| *ties &= !before);
-    for tie in marks::places(&ties).take(k.saturating_sub(before)) {
-        marks[tie / PER_WORD] |= 1 << (tie % PER_WORD);
+    let (first, last) = map.ties_of(limit).into_inner();
+    let before =
+        if first == T::MIN { 0 } else { up_to(first.wrapping_sub(T::truncate(1)), &mut places) };
+    if before > room {
+        let mut copy = keys.to_vec();
+        T::select(&mut copy, &[k - 1], map, &sorter.machine);
+        return list_again(sorter, keys, k, map, map.rank(copy[k - 1]), list);
     }
-    marks.iter().map(|marks| marks.count_ones() as usize).sum()
+    list[..before].copy_from_slice(&places[..before]);
+    if before < k {
+        up_to(last, &mut places);
+        let ties = places[..k].iter().filter(|&&place| map.rank(keys[place as usize]) >= first);
+        list[before..k].iter_mut().zip(ties).for_each(|(to, &place)| *to = place);
+    }
+    before.max(k)
 }

@@ -11,8 +11,8 @@ use crate::key::KeyMap;
 use crate::lines::Lines;
 use crate::scratch::Scratch;
 
-/// A line with no more keys than this beyond `6k` is sorted whole.
-const NOT_WORTH_FILTERING: usize = 64;
+/// A line with no more keys than this beyond `5k` is sorted whole.
+const NOT_WORTH_FILTERING: usize = 40;
 
 /// Longer lines are taken by halves, which bounds the scratch and gives other threads work.
 const PIECE: usize = 1 << 18;
@@ -48,7 +48,7 @@ pub fn top_k<T: Engine>(
 }
 
 fn sorts_whole(lines: Lines<'_>, k: usize) -> bool {
-    lines.keys() / lines.count().max(1) <= k.saturating_mul(6).saturating_add(NOT_WORTH_FILTERING)
+    lines.keys() / lines.count().max(1) <= k.saturating_mul(5).saturating_add(NOT_WORTH_FILTERING)
 }
 
 struct Picker<T: Engine> {
@@ -68,21 +68,21 @@ impl<T: Engine> Picker<T> {
 
     fn run(&mut self, keys: &[T], lines: Lines<'_>, values: &mut [T], indices: &mut [i64]) {
         let k = self.k;
-        if sorts_whole(lines, k) {
+        if lines.count() == 1 && keys.len() > PIECE && keys.len() / 2 / MIN_KEYS_PER_RESULT >= k {
+            self.by_halves(keys, values, indices);
+        } else if sorts_whole(lines, k) || u32::try_from(keys.len()).is_err() {
             let order = self.order.take(keys.len());
             self.argsorter.run(keys, lines, order);
-            take_first(k, keys, lines, order, |_, index| index, values, indices);
-        } else if lines.count() == 1
-            && keys.len() > PIECE
-            && keys.len() / 2 / MIN_KEYS_PER_RESULT >= k
-        {
-            self.by_halves(keys, values, indices);
+            take_first(k, keys, lines, order, |_| |place| place, values, indices);
         } else {
             let candidates = self.filter.run(keys, lines);
             let rows = Lines::Rows { count: lines.count(), width: candidates.width };
             let order = self.order.take(rows.keys());
             self.argsorter.run(candidates.keys, rows, order);
-            let index = |start: usize, place: usize| candidates.indices[start + place];
+            let index = |line: usize| {
+                let places = &candidates.places[line * candidates.room..][..candidates.width];
+                move |place: usize| places[place] as usize
+            };
             take_first(k, candidates.keys, rows, order, index, values, indices);
         }
     }
@@ -109,23 +109,23 @@ impl<T: Engine> Picker<T> {
     }
 }
 
-/// Writes the first `k` of each line's `order`. `index` gives the index to report, from the line's
-/// start and the key's place in it.
+/// Writes the first `k` of each line's `order`. `index` gives, for a line, the map from its places to
+/// the indices to report.
 #[inline(always)]
-fn take_first<T: Copy>(
+fn take_first<T: Copy, I: Fn(usize) -> usize>(
     k: usize,
     keys: &[T],
     lines: Lines<'_>,
     order: &[i64],
-    index: impl Fn(usize, usize) -> usize,
+    index: impl Fn(usize) -> I,
     values: &mut [T],
     indices: &mut [i64],
 ) {
     let results = values.chunks_exact_mut(k).zip(indices.chunks_exact_mut(k));
-    for (line, (values, indices)) in lines.iter().zip(results) {
-        for ((value, to), &place) in values.iter_mut().zip(indices).zip(&order[line.clone()]) {
-            *value = keys[line.start + place as usize];
-            *to = index(line.start, place as usize) as i64;
+    for (i, (line, (values, indices))) in lines.iter().zip(results).enumerate() {
+        let (keys, order, index) = (&keys[line.clone()], &order[line], index(i));
+        for ((value, to), &place) in values.iter_mut().zip(indices).zip(order) {
+            (*value, *to) = (keys[place as usize], index(place as usize) as i64);
         }
     }
 }
