@@ -1,5 +1,6 @@
 //! The key types, and the map that turns each of them into signed lanes.
 
+use core::marker::PhantomData;
 use core::ops::RangeInclusive;
 
 use bytemuck::Pod;
@@ -42,8 +43,8 @@ pub enum Kind {
 macro_rules! keys {
     ($kind:expr, $real:ty; $($key:ty => $lane:ty),*) => {$(
         impl Key for $key {
- type Real = $real;
-}
+            type Real = $real;
+        }
 
         impl Sealed for $key {
             type Lane = $lane;
@@ -75,32 +76,45 @@ keys!(Kind::Float { mantissa_digits: Self::MANTISSA_DIGITS }, Self; half::f16 =>
 /// ```
 #[derive(Clone, Copy)]
 pub struct KeyMap<T> {
-    /// The number of NaNs of one sign, negated if descending. Zero for integers.
-    rotation: T,
-    /// The bits to invert.
-    flip: T,
+    /// The rotation, above a bit for unsigned and a bit for descending. As two numbers, these would
+    /// be stored one by one for a kernel and loaded together in it, which stalls for 10 ns.
+    packed: i64,
+    lane: PhantomData<T>,
 }
 
 impl<T: Lane> KeyMap<T> {
     /// For lanes that are ranks already.
-    pub const IDENTITY: Self = Self { rotation: T::ZERO, flip: T::ZERO };
+    pub const IDENTITY: Self = Self { packed: 0, lane: PhantomData };
 
     #[inline(always)]
     pub fn new(kind: Kind, order: Order) -> Self {
-        let (rotation, flip) = match kind {
-            Kind::Signed => (0, T::ZERO),
-            Kind::Unsigned => (0, T::MIN),
-            Kind::Float { mantissa_digits } => ((1 << (mantissa_digits - 1)) - 1, T::ZERO),
+        let (nans, unsigned) = match kind {
+            Kind::Signed => (0, 0),
+            Kind::Unsigned => (0, 1),
+            Kind::Float { mantissa_digits } => ((1 << (mantissa_digits - 1)) - 1, 0),
         };
-        match order {
-            Order::Ascending => Self { rotation: T::truncate(rotation), flip },
-            Order::Descending => Self { rotation: T::truncate(-rotation), flip: !flip },
-        }
+        let packed = match order {
+            Order::Ascending => nans << 2 | unsigned << 1,
+            Order::Descending => -nans << 2 | unsigned << 1 | 1,
+        };
+        Self { packed, lane: PhantomData }
+    }
+
+    /// The number of NaNs of one sign, negated if descending. Zero for integers.
+    #[inline(always)]
+    fn rotation(self) -> T {
+        T::truncate(self.packed >> 2)
+    }
+
+    /// The bits to invert.
+    #[inline(always)]
+    fn flip(self) -> T {
+        T::truncate(-(self.packed & 1) ^ (self.packed & 2) << (T::BITS - 2))
     }
 
     #[inline(always)]
     pub fn is_identity(self) -> bool {
-        self.rotation == T::ZERO && self.flip == T::ZERO
+        self.packed == 0
     }
 
     #[inline(always)]
@@ -109,15 +123,15 @@ impl<T: Lane> KeyMap<T> {
         vectors: &mut [[V; N]; K],
     ) {
         let cpu = vectors[0][0].cpu();
-        if self.rotation != T::ZERO {
-            let back = V::splat(cpu, T::ZERO.wrapping_sub(self.rotation));
+        if self.rotation() != T::ZERO {
+            let back = V::splat(cpu, T::ZERO.wrapping_sub(self.rotation()));
             step_all(
                 vectors,
                 #[inline(always)]
                 |v| v.fold_negatives().add(back),
             );
         }
-        self.flip(vectors);
+        self.invert(vectors);
     }
 
     #[inline(always)]
@@ -126,9 +140,9 @@ impl<T: Lane> KeyMap<T> {
         vectors: &mut [[V; N]; K],
     ) {
         let cpu = vectors[0][0].cpu();
-        self.flip(vectors);
-        if self.rotation != T::ZERO {
-            let rotation = V::splat(cpu, self.rotation);
+        self.invert(vectors);
+        if self.rotation() != T::ZERO {
+            let rotation = V::splat(cpu, self.rotation());
             step_all(
                 vectors,
                 #[inline(always)]
@@ -138,9 +152,12 @@ impl<T: Lane> KeyMap<T> {
     }
 
     #[inline(always)]
-    fn flip<V: Vector<Lane = T>, const N: usize, const K: usize>(self, vectors: &mut [[V; N]; K]) {
-        if self.flip != T::ZERO {
-            let flip = V::splat(vectors[0][0].cpu(), self.flip);
+    fn invert<V: Vector<Lane = T>, const N: usize, const K: usize>(
+        self,
+        vectors: &mut [[V; N]; K],
+    ) {
+        if self.flip() != T::ZERO {
+            let flip = V::splat(vectors[0][0].cpu(), self.flip());
             step_all(
                 vectors,
                 #[inline(always)]
@@ -176,44 +193,65 @@ impl<T: Lane> KeyMap<T> {
         let zeros = second_zero.wrapping_sub(one)..=second_zero;
         if rank > self.last_number() {
             self.last_number().wrapping_add(one)..=T::MAX
-        } else if self.rotation != T::ZERO && zeros.contains(&rank) {
+        } else if self.rotation() != T::ZERO && zeros.contains(&rank) {
             zeros
         } else {
             rank..=rank
         }
     }
 
+    /// Replaces each rank by the first that ties with it.
+    #[inline(always)]
+    pub fn join_ties<V: Vector<Lane = T>>(self, ranks: V) -> V {
+        if self.rotation() == T::ZERO {
+            return ranks;
+        }
+        let (cpu, one) = (ranks.cpu(), T::truncate(1));
+        let (first_zero, second_zero) =
+            self.ties_of(T::ZERO.wrapping_sub(self.nans())).into_inner();
+        let [first_zero, second_zero, first_nan] = [
+            V::splat(cpu, first_zero),
+            V::splat(cpu, second_zero),
+            V::splat(cpu, self.last_number().wrapping_add(one)),
+        ];
+        ranks.where_greater(
+            second_zero,
+            ranks.compare_exchange(first_nan).0,
+            ranks.compare_exchange(first_zero).0,
+        )
+    }
+
     /// The number of NaNs of one sign.
     #[inline(always)]
     fn nans(self) -> T {
-        T::truncate(self.rotation.into().abs())
+        T::truncate(self.rotation().into().abs())
     }
 
     /// Like [`rank`](Self::rank), but the two zeros tie and so do all NaNs, as stable sorts need.
     #[inline(always)]
     pub fn tied_rank(self, bits: T) -> T {
-        if self.rotation == T::ZERO {
-            return bits ^ self.flip;
+        if self.rotation() == T::ZERO {
+            return bits ^ self.flip();
         }
         let infinity = T::MAX ^ self.nans();
         let magnitude = bits & T::MAX;
         let signed = if bits < T::ZERO { T::ZERO.wrapping_sub(magnitude) } else { magnitude };
         // The first rank after both infinities, which keeps the range of ranks small.
         let nan = infinity.wrapping_add(T::truncate(1));
-        if magnitude > infinity { nan } else { signed ^ self.flip }
+        if magnitude > infinity { nan } else { signed ^ self.flip() }
     }
 
     /// The tied ranks that stand for more than one key: that of the zeros, and that of the NaNs.
     pub fn shared_ranks(self) -> impl Iterator<Item = T> {
         let ranks = [T::ZERO, T::MAX].map(|bits| self.tied_rank(bits));
-        ranks.into_iter().filter(move |_| self.rotation != T::ZERO)
+        ranks.into_iter().filter(move |_| self.rotation() != T::ZERO)
     }
 
     /// The reverse of [`tied_rank`](Self::tied_rank), for a rank that is not shared.
     #[inline(always)]
     pub fn untied_bits(self, rank: T) -> T {
-        let signed = rank ^ self.flip;
-        if self.rotation != T::ZERO && signed < T::ZERO {
+        let signed = rank ^ self.flip();
+        if self.rotation() != T::ZERO && signed < T::ZERO {
             T::MIN.wrapping_sub(signed)
         } else {
             signed

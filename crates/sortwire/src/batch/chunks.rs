@@ -63,7 +63,8 @@ impl<T, const MUT: bool> Job for Batch<'_, T, MUT> {
             Lines::Rows { width, .. } if width <= tile::MAX_LEN => (size.columns, size.keys),
             Lines::Rows { width, .. } => ((MAX_STRIP / width).clamp(1, LINES), size.keys),
         };
-        let half = if self.weight() > keys { self.lines.count().div_ceil(unit) / 2 * unit } else { 0 };
+        let half =
+            if self.weight() > keys { self.lines.count().div_ceil(unit) / 2 * unit } else { 0 };
         (half > 0).then_some(half)
     }
 

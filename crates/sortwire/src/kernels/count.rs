@@ -2,7 +2,8 @@
 //! quadratic, but it needs no words, and none of its steps waits for another.
 
 use crate::key::KeyMap;
-use crate::lane::Lane;
+use crate::network::lanes;
+use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
 
 /// The most keys that [`argsort`] takes.
@@ -20,10 +21,9 @@ pub fn argsort<V: Vector>(
     kernel!(V, cpu, {
         assert!(keys.len() <= max_len::<V>());
         // Padding is not less than any key, and comes after all of them.
-        let mut vectors = [V::splat(cpu, Lane::MAX); 2];
-        let ranks = V::lanes_mut(&mut vectors);
-        ranks.iter_mut().zip(keys).for_each(|(rank, &key)| *rank = map.tied_rank(key));
-        let (low, high) = (V::load(cpu, ranks), V::load(cpu, &ranks[V::LANES..]));
+        let mut vectors: [V; 2] = lanes::load_padded(cpu, keys, map);
+        unroll!(2, |v| vectors[v] = map.join_ties(vectors[v]));
+        let ([low, high], ranks) = (vectors, V::lanes_mut(&mut vectors));
         for (index, &rank) in ranks[..keys.len()].iter().enumerate() {
             let rank = V::splat(cpu, rank);
             let less = rank.greater(low) | rank.greater(high) << V::LANES;

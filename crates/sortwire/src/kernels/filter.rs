@@ -174,9 +174,9 @@ impl<'a, V: Vector> List<'a, V> {
         self.add_words(&keys[start..], start);
         let left = (keys.len() - start) % PER_WORD;
         if left > 0 {
-            let marks = match keys.last_chunk() {
-                Some(last) => self.marks(last) >> (PER_WORD - left),
-                None => self.marks(&padded(keys)) >> (keys.len() - left) & !(u64::MAX << left),
+            let marks = match keys.last_chunk::<PER_WORD>() {
+                Some(last) => self.marks::<false>(last) >> (PER_WORD - left),
+                None => self.marks::<true>(keys) >> (keys.len() - left) & !(u64::MAX << left),
             };
             self.add(marks, keys.len() - left);
         }
@@ -184,16 +184,21 @@ impl<'a, V: Vector> List<'a, V> {
 
     #[inline(always)]
     fn add_words(&mut self, keys: &[V::Lane], start: usize) {
-        for (word, keys) in keys.as_chunks().0.iter().enumerate() {
-            self.add(self.marks(keys), start + word * PER_WORD);
+        for (word, keys) in keys.as_chunks::<PER_WORD>().0.iter().enumerate() {
+            self.add(self.marks::<false>(keys), start + word * PER_WORD);
         }
     }
 
     #[inline(always)]
-    fn marks(&self, keys: &[V::Lane; PER_WORD]) -> u64 {
-        let mut above = 0;
-        for (step, keys) in keys.chunks_exact(4 * V::LANES).enumerate() {
-            let ranks: [V; 4] = lanes::load(self.limits.cpu(), keys, self.map);
+    fn marks<const SHORT: bool>(&self, keys: &[V::Lane]) -> u64 {
+        let (cpu, mut above) = (self.limits.cpu(), 0);
+        for step in 0..if SHORT { keys.len() } else { PER_WORD }.div_ceil(4 * V::LANES) {
+            let keys = &keys[step * 4 * V::LANES..];
+            let ranks: [V; 4] = if SHORT {
+                lanes::load_padded(cpu, keys, self.map)
+            } else {
+                lanes::load(cpu, keys, self.map)
+            };
             unroll!(4, |v| above |=
                 u64::from(ranks[v].greater(self.limits)) << ((4 * step + v) * V::LANES));
         }
@@ -206,11 +211,4 @@ impl<'a, V: Vector> List<'a, V> {
         V::write_places(self.limits.cpu(), marks, first as u32, to);
         self.count += marks.count_ones() as usize;
     }
-}
-
-#[cold]
-fn padded<T: Lane>(keys: &[T]) -> [T; PER_WORD] {
-    let mut word = [T::ZERO; PER_WORD];
-    word[..keys.len()].copy_from_slice(keys);
-    word
 }

@@ -5,20 +5,23 @@
 //! the next step waits only for that count, and not for the merge.
 
 use crate::key::KeyMap;
+use crate::lane::Lane;
 use crate::network::layout::{Preceding, Reverse};
 use crate::network::{lanes, wires};
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
 
-/// The vectors that one step writes.
-pub const MERGE_VECTORS: usize = 8;
-const HALF: usize = MERGE_VECTORS / 2;
+/// The vectors that one step writes. Runs that fit half of that have a step of their own.
+const STEP: usize = 8;
+
+/// The vectors that one step of the check reads.
+const CHECK_VECTORS: usize = 4;
 
 const PREFETCH_DISTANCE: isize = 2 << 10;
 
-/// Merges while `a`, `b` and `to` each have a whole step left. Returns how many keys it took from
-/// `a` and from `b`.
+/// `to` is as long as both runs. A run's end is padded with the largest rank. A real key of that rank
+/// has the same bits, so it does not matter which of the two is taken.
 #[inline(always)]
 pub fn merge<V: Vector>(
     cpu: V::Cpu,
@@ -26,64 +29,73 @@ pub fn merge<V: Vector>(
     b: &[V::Lane],
     map: KeyMap<V::Lane>,
     to: &mut [V::Lane],
-) -> (usize, usize) {
+) {
+    if to.len() <= STEP / 2 * V::LANES {
+        in_steps::<V, { STEP / 2 }, { STEP / 4 }>(cpu, a, b, map, to);
+    } else {
+        in_steps::<V, STEP, { STEP / 2 }>(cpu, a, b, map, to);
+    }
+}
+
+#[inline(always)]
+fn in_steps<V: Vector, const N: usize, const HALF: usize>(
+    cpu: V::Cpu,
+    a: &[V::Lane],
+    b: &[V::Lane],
+    map: KeyMap<V::Lane>,
+    to: &mut [V::Lane],
+) {
     kernel!(V, cpu, {
-        let step = MERGE_VECTORS * V::LANES;
-        let (mut i, mut j) = (0, 0);
-        for to in to.chunks_exact_mut(step) {
-            let (Some(a), Some(b)) = (a.get(i..i + step), b.get(j..j + step)) else { break };
-            for stream in [a.as_ptr(), b.as_ptr(), to.as_ptr()] {
-                prefetch(stream, PREFETCH_DISTANCE, size_of_val(to));
+        let step = N * V::LANES;
+        let (mut a, mut b) = (a, b);
+        for to in to.chunks_mut(step) {
+            for stream in [a.as_ptr(), b.as_ptr(), to.as_ptr()].into_iter().filter(|_| N == STEP) {
+                prefetch(stream, PREFETCH_DISTANCE, N * size_of::<V>());
             }
-            let mut low: [V; MERGE_VECTORS] = lanes::load(cpu, a, map);
-            let other: [V; MERGE_VECTORS] = lanes::load(cpu, b, map);
+            let (mut low, other): ([V; N], [V; N]) = if N == STEP && a.len().min(b.len()) >= step {
+                (lanes::load(cpu, a, map), lanes::load(cpu, b, map))
+            } else {
+                (lanes::load_padded(cpu, a, map), lanes::load_padded(cpu, b, map))
+            };
             let mut from_b = 0;
-            unroll!(MERGE_VECTORS, |v| {
-                let mirrored = other[MERGE_VECTORS - 1 - v].permute::<Reverse<V>>();
+            unroll!(N, |v| {
+                let mirrored = other[N - 1 - v].permute::<Reverse<V>>();
                 from_b += low[v].greater(mirrored).count_ones() as usize;
                 low[v] = low[v].compare_exchange(mirrored).0;
             });
-            (i, j) = (i + step - from_b, j + from_b);
+            (a, b) = (&a[a.len().min(step - from_b)..], &b[from_b.min(b.len())..]);
 
             wires::bitonic_merge(&mut low);
             let mut halves = [[low[0]; HALF]; 2];
             halves.as_flattened_mut().copy_from_slice(&low);
             lanes::merge_bitonic(&mut halves);
             map.decode(&mut halves);
-            unroll!(MERGE_VECTORS, |v| halves.as_flattened()[v].store(&mut to[v * V::LANES..]));
+            let (vectors, len) = (halves.as_flattened(), to.len());
+            if N == STEP && len == step {
+                unroll!(N, |v| vectors[v].store(&mut to[v * V::LANES..]));
+            } else {
+                unroll!(N, |v| vectors[v].store_first(&mut to[len.min(v * V::LANES)..]));
+            }
         }
-        (i, j)
-    })
+    });
 }
 
 /// Whether no rank is below the one before it.
 #[inline(always)]
 pub fn ascends<V: Vector>(cpu: V::Cpu, keys: &[V::Lane], map: KeyMap<V::Lane>) -> bool {
-    if keys.len() <= V::LANES {
-        return if const { V::LANES > 1 } {
-            ascends::<V::Half>(V::half(cpu), keys, map)
-        } else {
-            true
-        };
-    }
     kernel!(V, cpu, {
-        let (step, mut falls, mut rest) = (MERGE_VECTORS * V::LANES, 0, &keys[1..]);
-        let mut previous = V::splat(cpu, map.rank(keys[0]));
-        while let Some((keys, after)) = rest.split_at_checked(step) {
-            prefetch(keys.as_ptr(), 2 * PREFETCH_DISTANCE, size_of_val(keys));
-            let vectors: [V; MERGE_VECTORS] = lanes::load(cpu, keys, map);
-            unroll!(MERGE_VECTORS, |v| {
+        let (mut falls, mut previous) = (0, V::splat(cpu, Lane::MIN));
+        for keys in keys.chunks(CHECK_VECTORS * V::LANES) {
+            prefetch(keys.as_ptr(), 2 * PREFETCH_DISTANCE, CHECK_VECTORS * size_of::<V>());
+            let vectors: [V; CHECK_VECTORS] = if keys.len() == CHECK_VECTORS * V::LANES {
+                lanes::load(cpu, keys, map)
+            } else {
+                lanes::load_padded(cpu, keys, map)
+            };
+            unroll!(CHECK_VECTORS, |v| {
                 falls |= previous.shuffle::<Preceding<V>>(vectors[v]).0.greater(vectors[v]);
                 previous = vectors[v];
             });
-            rest = after;
-        }
-        let last = keys.len() - 1 - V::LANES;
-        for v in 0..rest.len().div_ceil(V::LANES) {
-            let keys = &keys[last.saturating_sub(v * V::LANES)..];
-            let mut pair = [[V::load(cpu, keys), V::load(cpu, &keys[1..])]];
-            map.encode(&mut pair);
-            falls |= pair[0][0].greater(pair[0][1]);
         }
         falls == 0
     })

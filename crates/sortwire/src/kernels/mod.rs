@@ -14,7 +14,7 @@ mod transpose;
 pub use columns::pitch;
 pub use filter::{BLOCK_VECTORS, Lists};
 pub use lines::Placed;
-pub use merge::MERGE_VECTORS;
+
 pub use pick::{Brackets, Places};
 
 use crate::grid::{Grid, GridMut};
@@ -74,7 +74,7 @@ pub trait Kernels<T: Lane>: Sync {
     fn argsort_by_counting(&self, keys: &[T], map: KeyMap<T>, indices: &mut [i64]);
 
     fn ascends(&self, keys: &[T], map: KeyMap<T>) -> bool;
-    fn merge(&self, a: &[T], b: &[T], map: KeyMap<T>, to: &mut [T]) -> (usize, usize);
+    fn merge(&self, a: &[T], b: &[T], map: KeyMap<T>, to: &mut [T]);
 }
 
 /// The kernels on the vector `V`. A `Cpu` has no size, so this allocates nothing.
@@ -198,8 +198,8 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         merge::ascends::<V>(self.0, keys, map)
     }
 
-    fn merge(&self, a: &[T], b: &[T], map: KeyMap<T>, to: &mut [T]) -> (usize, usize) {
-        merge::merge::<V>(self.0, a, b, map, to)
+    fn merge(&self, a: &[T], b: &[T], map: KeyMap<T>, to: &mut [T]) {
+        merge::merge::<V>(self.0, a, b, map, to);
     }
 }
 

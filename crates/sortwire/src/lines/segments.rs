@@ -127,14 +127,18 @@ impl<T: Engine> Target<'_, T> {
         }
         let &Limits { lanes, tile, .. } = self.sorter.kernels.limits();
         let ragged = count & (lanes - 1);
-        let tiled = if len > tile { 0 } else { count - ragged + lanes * usize::from(fills_enough(ragged, lanes)) };
+        let tiled = if len > tile {
+            0
+        } else {
+            count - ragged + lanes * usize::from(fills_enough(ragged, lanes))
+        };
         for i in tiled..count {
             let end = ends[i].wrapping_sub(self.base) as usize;
             T::sort(&mut self.keys[end - lens[i] as usize..end], self.map, &self.sorter.machine);
         }
         if tiled > 0 {
             // Spare lanes sort the last segment again.
-for spare in count..tiled {
+            for spare in count..tiled {
                 (ends[spare], lens[spare]) = (ends[count - 1], lens[count - 1]);
             }
             let (padded, ahead) = (len.next_multiple_of(ROW) as u32, self.ahead);

@@ -71,7 +71,13 @@ impl<T: Engine> LineSorter<T> {
     }
 
     /// Sorts so many `tiles` of rows that each fill `used` lanes. `keys` starts where the first tile does.
-    fn sort_tiled_rows(&mut self, keys: &mut [T], width: usize, (tiles, used): (usize, usize), map: KeyMap<T>) {
+    fn sort_tiled_rows(
+        &mut self,
+        keys: &mut [T],
+        width: usize,
+        (tiles, used): (usize, usize),
+        map: KeyMap<T>,
+    ) {
         // Spare lanes sort the last row again.
         let firsts: [_; MAX_LANES] = core::array::from_fn(|row| (row.min(used - 1) * width) as u32);
         let lines = Placed {

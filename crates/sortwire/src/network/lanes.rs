@@ -4,6 +4,7 @@ use super::block::{ROW, Row};
 use super::layout::{MergeBitonic, MergeRuns, Mirror, Reverse, Transpose, Zip};
 use super::wires;
 use crate::key::KeyMap;
+use crate::lane::Lane;
 use crate::unroll::{each_constant, unroll};
 use crate::vector::{Shuffle, Vector, cells, step_all, step_pair};
 
@@ -113,6 +114,19 @@ pub fn deal<V: Vector, const N: usize, S: Shuffle>(halves: &mut [[V; N]; 2]) {
         step_pair(&from[2 * i], &from[2 * i + 1], V::shuffle::<S>);
         (front[i], back[i]) = (from[2 * i].get(), from[2 * i + 1].get());
     });
+}
+
+/// Like [`load`], but `keys` may be too few. The largest rank makes up for the missing ones.
+#[inline(always)]
+pub fn load_padded<V: Vector, const N: usize>(
+    cpu: V::Cpu,
+    keys: &[V::Lane],
+    map: KeyMap<V::Lane>,
+) -> [V; N] {
+    let mut vectors = [[V::splat(cpu, map.bits(Lane::MAX)); N]];
+    unroll!(N, |i| vectors[0][i] = vectors[0][i].load_over(&keys[keys.len().min(i * V::LANES)..]));
+    map.encode(&mut vectors);
+    vectors[0]
 }
 
 /// Loads and encodes the first `N` vectors of `keys`.

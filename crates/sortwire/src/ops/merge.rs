@@ -2,18 +2,12 @@
 
 use crate::engine::{Engine, Machine};
 use crate::error::Error;
-use crate::kernels::{Kernels, MAX_LANES, MERGE_VECTORS};
+use crate::kernels::Kernels;
 use crate::key::KeyMap;
 use crate::lane::Lane;
 
-/// Up to so many bytes, sorting in registers costs less than padding the ends of two runs.
-const MAX_SORTED_BYTES: usize = 1 << 10;
-
 /// The most keys that one task checks or merges.
 const TASK: usize = 1 << 16;
-
-/// The most keys in a step of the kernel.
-const MAX_STEP: usize = MERGE_VECTORS * MAX_LANES;
 
 pub fn merge<T: Engine>(
     a: &[T],
@@ -24,7 +18,7 @@ pub fn merge<T: Engine>(
 ) -> Result<(), Error> {
     let merge = Merge { kernels: T::kernels(machine), map, machine };
     let is_strict = merge.check("a", a)? & merge.check("b", b)?;
-    if is_strict && size_of_val(to) > MAX_SORTED_BYTES {
+    if is_strict {
         merge.run(a, b, to);
     } else {
         let halves = to.split_at_mut(a.len());
@@ -64,8 +58,10 @@ impl<T: Lane> Merge<'_, T> {
     }
 
     fn run(&self, a: &[T], b: &[T], to: &mut [T]) {
-        if to.len() <= TASK {
-            return self.run_task(a, b, to);
+        if a.is_empty() || b.is_empty() {
+            return to.copy_from_slice(if a.is_empty() { b } else { a });
+        } else if to.len() <= TASK {
+            return self.kernels.merge(a, b, self.map, to);
         }
         let (front, back) = to.split_at_mut(to.len() / 2);
         let from_a = self.share_of_first(front.len(), a, b);
@@ -85,28 +81,5 @@ impl<T: Lane> Merge<'_, T> {
             }
         }
         least
-    }
-
-    /// A run's last keys are padded with the largest. A real key of that rank has the same bits, so
-    /// it does not matter which of the two is taken.
-    fn run_task(&self, a: &[T], b: &[T], mut to: &mut [T]) {
-        let (step, padding) = (MERGE_VECTORS * self.kernels.limits().lanes, self.map.bits(T::MAX));
-        let mut runs = [a, b];
-        while !to.is_empty() {
-            let mut ends = [[padding; 2 * MAX_STEP]; 2];
-            let mut padded = runs;
-            for (run, end) in padded.iter_mut().zip(&mut ends).filter(|(run, _)| run.len() < step) {
-                end[..run.len()].copy_from_slice(run);
-                *run = end;
-            }
-            if to.len() < step {
-                let last = &mut [padding; MAX_STEP][..step];
-                self.kernels.merge(padded[0], padded[1], self.map, last);
-                return to.copy_from_slice(&last[..to.len()]);
-            }
-            let (i, j) = self.kernels.merge(padded[0], padded[1], self.map, to);
-            runs = [runs[0].get(i..).unwrap_or_default(), runs[1].get(j..).unwrap_or_default()];
-            to = &mut to[i + j..];
-        }
     }
 }

@@ -21,7 +21,9 @@ impl Sorter {
     /// See [`argsort`](crate::argsort()). Ties keep their order also when descending.
     #[must_use]
     pub fn argsort<K: Key>(&self, keys: &[K]) -> Vec<usize> {
-        let mut indices = vec![0; keys.len()];
+        // Asking for zeroed memory takes longer than the argsort of a few keys.
+        let mut indices =
+            if keys.len() <= 128 { Vec::from_iter(0..keys.len()) } else { vec![0; keys.len()] };
         self.argsort_lines(Layout::whole(keys.len()), keys, &mut indices);
         indices
     }

@@ -10,10 +10,11 @@ use fearless_simd::{
 use super::Reach;
 use super::partition::{Partition, partition_table};
 use super::register::{Native, Register};
+use crate::lane::MAX_LANES;
 use crate::marks::PER_WORD;
 
 macro_rules! shared {
-    ($half:ident, $reach:ident, $pick:ident, $pick_from_both:ident, $store:ident) => {
+    ($half:ident, $reach:ident, $pick:ident, $pick_from_both:ident, $load:ident, $store:ident) => {
         type Half = Register<Avx2, $half<Avx2>>;
         const REACH: Reach = Reach::$reach;
         const INDEX_BYTES: usize = size_of::<Self::Element>();
@@ -51,10 +52,26 @@ macro_rules! shared {
 
         #[inline(always)]
         #[allow(unsafe_code, reason = "an intrinsic")]
-        fn store_masked(self, mask: u64, lanes: &mut [Self::Element]) -> bool {
+        fn load_over(self, lanes: &[Self::Element]) -> Self {
+            let mask = !(u64::MAX << lanes.len().min(Self::LEN));
+            // SAFETY: `self` proves the instruction, which reads only the lanes in the mask.
+            unsafe { $load(self.into(), mask as _, lanes.as_ptr()) }.simd_into(self.simd)
+        }
+
+        #[inline(always)]
+        #[allow(unsafe_code, reason = "an intrinsic")]
+        fn store_first(self, lanes: &mut [Self::Element]) {
+            let mask = !(u64::MAX << lanes.len().min(Self::LEN));
+            // SAFETY: `self` proves the instruction, which writes only the lanes in the mask.
+            unsafe { $store(lanes.as_mut_ptr(), mask as _, self.into()) }
+        }
+
+        #[inline(always)]
+        #[allow(unsafe_code, reason = "an intrinsic")]
+        fn store_last(self, count: isize, lanes: &mut [Self::Element]) {
+            let mask = u64::MAX << MAX_LANES >> (MAX_LANES - Self::LEN).wrapping_add_signed(count);
             // SAFETY: `self` proves the instruction, which writes no more than these lanes.
-            unsafe { $store(lanes[..Self::LEN].as_mut_ptr(), mask as _, self.into()) };
-            true
+            unsafe { $store(lanes[..Self::LEN].as_mut_ptr(), mask as _, self.into()) }
         }
 
         #[inline(always)]
@@ -75,6 +92,7 @@ impl Native<Avx512> for i16x32<Avx512> {
         SHORT,
         _mm512_permutexvar_epi16,
         _mm512_permutex2var_epi16,
+        _mm512_mask_loadu_epi16,
         _mm512_mask_storeu_epi16
     );
 }
@@ -85,6 +103,7 @@ impl Native<Avx512> for i32x16<Avx512> {
         LONG,
         _mm512_permutexvar_epi32,
         _mm512_permutex2var_epi32,
+        _mm512_mask_loadu_epi32,
         _mm512_mask_storeu_epi32
     );
 }
@@ -95,6 +114,7 @@ impl Native<Avx512> for i64x8<Avx512> {
         LONG,
         _mm512_permutexvar_epi64,
         _mm512_permutex2var_epi64,
+        _mm512_mask_loadu_epi64,
         _mm512_mask_storeu_epi64
     );
 

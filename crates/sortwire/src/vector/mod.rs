@@ -4,6 +4,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod masked;
 mod partition;
 mod register;
 mod scalar;
@@ -110,18 +111,23 @@ pub unsafe trait Vector: Copy + Send + Sync {
         lanes[..Self::LANES].copy_from_slice(self.lanes());
     }
 
+    /// Loads as many of `lanes` as fit, which may be few, over the first lanes of `self`.
+    #[inline(always)]
+    fn load_over(self, lanes: &[Self::Lane]) -> Self {
+        masked::load_over(self, lanes)
+    }
+
+    /// Stores as many lanes as fit, which may be few.
+    #[inline(always)]
+    fn store_first(self, lanes: &mut [Self::Lane]) {
+        masked::store_first(self, lanes);
+    }
+
     /// Like [`store`](Self::store), but only the last `count` lanes. That may be out of range by
     /// half of [`MAX_LANES`], for none or all.
     #[inline(always)]
     fn store_last(self, count: isize, lanes: &mut [Self::Lane]) {
-        self.blend_into(count, lanes);
-    }
-
-    /// [`store_last`](Self::store_last) without a masked store.
-    #[inline(always)]
-    fn blend_into(self, count: isize, lanes: &mut [Self::Lane]) {
-        let (cpu, zero) = (self.cpu(), Self::splat(self.cpu(), Lane::ZERO));
-        Self::last_lanes(cpu, count).where_greater(zero, self, Self::load(cpu, lanes)).store(lanes);
+        masked::store_last(self, count, lanes);
     }
 
     /// Writes `first` plus the place of each bit in `marks`, and any numbers after those. Unlike the

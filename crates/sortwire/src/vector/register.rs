@@ -5,8 +5,8 @@ use core::marker::PhantomData;
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x16, i16x8, i32x4, i64x2};
 
-use super::{Reach, Scalar, Shuffle, Sources, Vector};
-use crate::lane::{Lane, MAX_LANES};
+use super::{Reach, Scalar, Shuffle, Sources, Vector, masked};
+use crate::lane::Lane;
 use crate::marks::{self, PER_WORD};
 
 /// The `fearless_simd` vector `R` on the instruction set `S`.
@@ -35,10 +35,19 @@ pub trait Native<S: Simd>: SimdInt<S, Element: Lane> {
         self.concat_swizzle_dyn(other, bytes::<S, Self>(self, indices))
     }
 
-    /// Stores the lanes that are set in `mask`, and returns whether it has an instruction for that.
     #[inline(always)]
-    fn store_masked(self, _mask: u64, _lanes: &mut [Self::Element]) -> bool {
-        false
+    fn load_over(self, lanes: &[Self::Element]) -> Self {
+        masked::load_over(Register::<S, _>::new(self), lanes).0
+    }
+
+    #[inline(always)]
+    fn store_first(self, lanes: &mut [Self::Element]) {
+        masked::store_first(Register::<S, _>::new(self), lanes);
+    }
+
+    #[inline(always)]
+    fn store_last(self, count: isize, lanes: &mut [Self::Element]) {
+        masked::store_last(Register::<S, _>::new(self), count, lanes);
     }
 
     #[inline(always)]
@@ -202,11 +211,18 @@ unsafe impl<S: Simd, R: Native<S>> Vector for Register<S, R> {
     }
 
     #[inline(always)]
+    fn load_over(self, lanes: &[R::Element]) -> Self {
+        Self::new(self.0.load_over(lanes))
+    }
+
+    #[inline(always)]
+    fn store_first(self, lanes: &mut [R::Element]) {
+        self.0.store_first(lanes);
+    }
+
+    #[inline(always)]
     fn store_last(self, count: isize, lanes: &mut [R::Element]) {
-        let mask = u64::MAX << MAX_LANES >> (MAX_LANES - R::LEN).wrapping_add_signed(count);
-        if !self.0.store_masked(mask, lanes) {
-            self.blend_into(count, lanes);
-        }
+        self.0.store_last(count, lanes);
     }
 
     #[inline(always)]

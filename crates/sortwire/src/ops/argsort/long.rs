@@ -18,10 +18,16 @@ pub struct Line<'a, T> {
 }
 
 impl<T: Lane> Line<'_, T> {
+    #[inline]
     pub fn argsort(&self, indices: &mut [i64]) {
         let mut packing = Packing::new(Span::of_type::<T>(), self.keys.len());
         if !packing.is_exact {
             packing = Packing::new(self.span(self.keys), self.keys.len());
+        }
+        if packing.is_exact && indices.len() <= MAX_LEN {
+            packing.pack(self.keys, self.map, (0, &ONE_LINE), indices, self.machine);
+            i64::sort(indices, KeyMap::IDENTITY, self.machine);
+            return indices.iter_mut().for_each(|word| *word = packing.index(*word));
         }
         self.pack(indices, 0, packing);
         self.sort_and_unpack(indices, packing);
