@@ -60,7 +60,10 @@ impl<T, const MUT: bool> Job for Batch<'_, T, MUT> {
                 (if width <= tile::MAX_LEN { LINES } else { 1 }, size.keys)
             }
             Lines::Rows { .. } if self.has_several_slabs() => (self.grid.columns(), size.keys),
-            Lines::Rows { width, .. } if width <= tile::MAX_LEN => (size.columns, size.keys),
+            Lines::Rows { width, .. } if width <= tile::MAX_LEN / 2 => (size.columns, size.keys),
+            Lines::Rows { width, .. } if width <= tile::MAX_LEN => {
+                (LINES.max(size.columns / 2), size.keys)
+            }
             Lines::Rows { width, .. } => ((MAX_STRIP / width).clamp(1, LINES), size.keys),
         };
         let half =

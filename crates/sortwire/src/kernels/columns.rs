@@ -7,7 +7,7 @@ use crate::grid::{Grid, GridMut};
 use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::network::block::{self, ROW, Row};
-use crate::network::wires;
+use crate::network::{tile, wires};
 use crate::prefetch::{Ahead, prefetch};
 use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
@@ -60,7 +60,7 @@ pub fn sort<V: Vector>(
                 ahead.fetch(size_of::<Row<V>>());
                 kernel!(V, cpu, wires::odd_even_merge::<V, ROW, ROW>(pair.as_flattened_mut()));
             }
-            if block::sort_down_lanes(rows) {
+            if tile::merge_pairs(rows) {
                 ahead.fetch(size_of::<Row<V>>());
                 block::finish(rows);
             }

@@ -14,8 +14,8 @@ use core::slice;
 
 use crate::key::KeyMap;
 use crate::lane::Lane;
-use crate::network::block::{self, ROW, Row};
-use crate::network::{lanes, wires};
+use crate::network::block::{ROW, Row};
+use crate::network::{lanes, tile, wires};
 use crate::prefetch::prefetch;
 use crate::unroll::{closure, unroll};
 use crate::vector::{Vector, kernel};
@@ -93,7 +93,7 @@ pub fn sort<V: Vector>(
                 let keys = &mut keys[repeat * stride..][..end];
                 // SAFETY: no line reaches past `end`.
                 unsafe { load(keys, lanes, tile, map, ahead) };
-                let unfinished = rows > 2 && block::sort_down_lanes(tile);
+                let unfinished = tile::merge_pairs(tile);
                 let further = ahead.wrapping_byte_add(size_of_val(tile) / 2);
                 // SAFETY: the same.
                 unsafe { store(tile, unfinished, lanes, keys, map, further) };

@@ -6,13 +6,15 @@ use crate::engine::Engine;
 use crate::kernels::{Limits, MAX_LANES, Placed};
 use crate::key::KeyMap;
 use crate::network::block::ROW;
-use crate::network::tile::MAX_LEN;
 
 /// The segments in a full bin. Several tiles of one size in a row make the branches predictable.
 const BIN: usize = 4 * MAX_LANES;
 
+/// Longer segments are too seldom of like length to fill a tile.
+const MAX_LEN: usize = 16 * ROW;
+
 /// Bin `n` is for segments of up to `n` steps. The first is for those with nothing to sort, and the
-/// last for those that are too long for a tile.
+/// last for those that are too long.
 const STEP: usize = ROW / 2;
 const BINS: usize = MAX_LEN / STEP + 2;
 
@@ -127,7 +129,7 @@ impl<T: Engine> Target<'_, T> {
         }
         let &Limits { lanes, tile, .. } = self.sorter.kernels.limits();
         let ragged = count & (lanes - 1);
-        let tiled = if len > tile {
+        let tiled = if len > tile.min(MAX_LEN) {
             0
         } else {
             count - ragged + lanes * usize::from(fills_enough(ragged, lanes))

@@ -29,7 +29,8 @@ pub type Row<V> = [V; ROW];
 /// The most rows in a block: two columns take 20 of 32 registers.
 pub const MAX_ROWS: usize = 10;
 
-/// The most rows in a [tile](super::tile), whose two columns need not be in registers together.
+/// The most rows in a block of a [tile](super::tile), whose two columns need not be in registers
+/// together.
 pub const MAX_TILE_ROWS: usize = 16;
 
 /// Whether a block of `V` can have so many rows: more than fit the registers, and not too many.

@@ -50,18 +50,18 @@ impl<const A: usize, const B: usize> Networks<A, B> {
 }
 
 /// A schedule's comparators. The longest is the odd-even merge of 16 + 16.
-struct List {
+pub struct List {
     comparators: [Comparator; 65],
     len: usize,
 }
 
 impl List {
-    const fn of(schedule: Schedule) -> Self {
+    pub const fn of(schedule: Schedule) -> Self {
         let mut comparators = [Comparator::new(0, 0); _];
         Self { len: schedule.write(&mut comparators), comparators }
     }
 
-    const fn as_slice(&self) -> &[Comparator] {
+    pub const fn as_slice(&self) -> &[Comparator] {
         self.comparators.split_at(self.len).0
     }
 }
