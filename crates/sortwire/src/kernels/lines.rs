@@ -29,8 +29,8 @@ pub struct Placed<'a> {
     pub len: usize,
     /// Where the first row of each starts.
     pub firsts: &'a [u32],
-    /// How many of that row's keys belong to the line.
-    pub insides: &'a [u32],
+    /// The place in each of its last key.
+    pub lasts: &'a [u32],
     /// How many times the lines occur, and how far apart.
     pub repeats: (usize, usize),
     /// Where to prefetch from, at the pace of the sort.
@@ -42,8 +42,7 @@ pub struct Placed<'a> {
 #[derive(Clone, Copy)]
 struct Lanes<'a> {
     firsts: &'a [u32],
-    /// None is above `ROW`.
-    insides: &'a [u32],
+    lasts: &'a [u32],
     /// The front half of the first row is outside every line.
     is_short: bool,
 }
@@ -58,9 +57,7 @@ impl Lanes<'_> {
     /// How far that vector reaches into its line.
     #[inline(always)]
     fn inside<V: Vector>(self, i: usize) -> isize {
-        let inside = one(&self.insides[i % V::LANES]);
-        // SAFETY: `sort` has checked it.
-        unsafe { core::hint::assert_unchecked(inside <= ROW) };
+        let inside = one(&self.lasts[i % V::LANES]) % ROW + 1;
         (inside + (i / V::LANES + 1) * V::LANES) as isize - ROW as isize
     }
 }
@@ -82,13 +79,14 @@ pub fn sort<V: Vector>(
     map: KeyMap<V::Lane>,
 ) {
     kernel!(V, tile[0][0].cpu(), {
-        let (Placed { firsts, insides, repeats: (count, stride), .. }, rows) = (lines, tile.len());
+        let (Placed { firsts, lasts, repeats: (count, stride), .. }, rows) = (lines, tile.len());
         let is_short = lines.len + HALF <= rows * ROW;
-        assert!(greatest(insides) <= ROW);
-        let end = greatest(firsts).checked_add(rows * ROW).expect("lines within the slice");
+
+        let furthest = firsts.iter().fold(0, |furthest, &first| first.max(furthest)) as usize;
+        let end = furthest.checked_add(rows * ROW).expect("lines within the slice");
         let mut ahead = keys.as_ptr().wrapping_add(lines.ahead);
-        for (firsts, insides) in firsts.chunks_exact(V::LANES).zip(insides.chunks_exact(V::LANES)) {
-            let lanes = Lanes { firsts, insides, is_short };
+        for (firsts, lasts) in firsts.chunks_exact(V::LANES).zip(lasts.chunks_exact(V::LANES)) {
+            let lanes = Lanes { firsts, lasts, is_short };
             for repeat in 0..count {
                 let keys = &mut keys[repeat * stride..][..end];
                 // SAFETY: no line reaches past `end`.
@@ -101,11 +99,6 @@ pub fn sort<V: Vector>(
             }
         }
     });
-}
-
-#[inline(always)]
-fn greatest(numbers: &[u32]) -> usize {
-    numbers.iter().fold(0, |greatest, &number| number.max(greatest)) as usize
 }
 
 /// Asks for half as many bytes as row `r` of a tile has.

@@ -8,7 +8,7 @@ use crate::key::KeyMap;
 use crate::network::block::ROW;
 
 /// The segments in a full bin. Several tiles of one size in a row make the branches predictable.
-const BIN: usize = 4 * MAX_LANES;
+const BIN: usize = 8 * MAX_LANES;
 
 /// Longer segments are too seldom of like length to fill a tile.
 const MAX_LEN: usize = 16 * ROW;
@@ -60,8 +60,8 @@ pub fn sort<T: Engine>(
     if next + 1 == offsets.len() {
         return;
     }
-    let mut bins = Bins { bins: [Bin { ends: [0; BIN], lens: [0; BIN] }; _], counts: [0; _] };
-    let mut target = Target { sorter, keys, base: base as u32, map, ahead: 0 };
+    let mut bins = Bins { bins: vec![[[0; BIN]; 2]; BINS], counts: [0; _] };
+    let mut target = Target { sorter, keys, map, ahead: 0 };
     while let Some(full) = match offsets {
         Offsets::Narrow(offsets) => bins.fill(offsets, &mut next),
         Offsets::Wide(offsets) => bins.fill(offsets, &mut next),
@@ -75,31 +75,30 @@ pub fn sort<T: Engine>(
     }
 }
 
-#[derive(Clone, Copy)]
-struct Bin {
-    /// The low bits of offsets.
-    ends: [u32; BIN],
-    lens: [u32; BIN],
-}
+/// The `firsts` and the `lasts` of some segments that are [`Placed`].
+type Bin = [[u32; BIN]; 2];
 
 struct Bins {
-    bins: [Bin; BINS],
+    bins: Vec<Bin>,
     counts: [usize; BINS],
 }
 
 impl Bins {
-    /// Goes on from segment number `next` until a bin is full, and returns that. The loop takes a
-    /// fifth of the whole sort's time, so it has no branch on a length and leaves all it can for later.
+    /// Goes on from segment number `next` until a bin is full, and returns that. This loop takes a
+    /// fifth of the sort's time. It has no branch on a length, and calls nothing.
     #[inline(never)]
     fn fill<O: Copy + Into<u64>>(&mut self, offsets: &[O], next: &mut usize) -> Option<usize> {
-        let mut start = offsets[*next].into() as u32;
+        let (bins, base) = (&mut self.bins[..BINS], offsets[0].into() + 1);
+        let mut start = offsets[*next].into();
         let mut rest = offsets[*next + 1..].iter();
         for &offset in &mut rest {
-            let end = offset.into() as u32;
-            let len = end.wrapping_sub(start);
+            let end = offset.into();
+            let len = (end - start) as u32;
             let bin = usize::from(BIN_OF_LEN[(len as usize).min(MAX_LEN + 1)]);
-            let place = self.counts[bin] % BIN;
-            (self.bins[bin].ends[place], self.bins[bin].lens[place]) = (end, len);
+            let ([firsts, lasts], place) = (&mut bins[bin], self.counts[bin] % BIN);
+            let last = len.wrapping_sub(1);
+            firsts[place] = (end.wrapping_sub(base) as u32).wrapping_sub(last | (ROW as u32 - 1));
+            lasts[place] = last;
             self.counts[bin] = place + 1;
             if place + 1 == BIN {
                 (self.counts[bin], *next) = (0, offsets.len() - 1 - rest.len());
@@ -114,41 +113,35 @@ impl Bins {
 struct Target<'a, T: Engine> {
     sorter: &'a mut LineSorter<T>,
     keys: &'a mut [T],
-    /// The low bits of the first offset.
-    base: u32,
     map: KeyMap<T>,
     /// The keys before this have been prefetched.
     ahead: usize,
 }
 
 impl<T: Engine> Target<'_, T> {
-    /// Sorts the first `count` segments of the bin for up to `len` keys, and uses it up.
-    fn sort(&mut self, Bin { ends, lens }: &mut Bin, len: usize, count: usize) {
+    /// Sorts the first `count` segments of the bin for up to `len` keys.
+    fn sort(&mut self, [firsts, lasts]: &mut Bin, len: usize, count: usize) {
         if len == 0 || count == 0 {
             return;
         }
         let &Limits { lanes, tile, .. } = self.sorter.kernels.limits();
         let ragged = count & (lanes - 1);
-        let tiled = if len > tile.min(MAX_LEN) {
-            0
-        } else {
-            count - ragged + lanes * usize::from(fills_enough(ragged, lanes))
-        };
+        let tiled = count - ragged + if fills_enough(ragged, lanes) { lanes } else { 0 };
+        let tiled = if len > tile.min(MAX_LEN) { 0 } else { tiled };
         for i in tiled..count {
-            let end = ends[i].wrapping_sub(self.base) as usize;
-            T::sort(&mut self.keys[end - lens[i] as usize..end], self.map, &self.sorter.machine);
+            let (first, last) = (firsts[i] as usize, lasts[i] as usize);
+            let segment = &mut self.keys[first + (ROW - 1 - last % ROW)..][..=last];
+            T::sort(segment, self.map, &self.sorter.machine);
         }
         if tiled > 0 {
             // Spare lanes sort the last segment again.
             for spare in count..tiled {
-                (ends[spare], lens[spare]) = (ends[count - 1], lens[count - 1]);
+                (firsts[spare], lasts[spare]) = (firsts[count - 1], lasts[count - 1]);
             }
-            let (padded, ahead) = (len.next_multiple_of(ROW) as u32, self.ahead);
-            let firsts = &ends.map(|end| end.wrapping_sub(self.base).wrapping_sub(padded))[..tiled];
-            let insides = &lens.map(|own| own.wrapping_sub(padded - ROW as u32))[..tiled];
-            let lines = Placed { len, firsts, insides, repeats: (1, 0), ahead };
+            let (firsts, ahead) = (&firsts[..tiled], self.ahead);
+            let lines = Placed { len, firsts, lasts, repeats: (1, 0), ahead };
             self.sorter.sort_tiles(self.keys, lines, self.map);
-            self.ahead += tiled * padded as usize;
+            self.ahead += tiled * len.next_multiple_of(ROW);
         }
     }
 }

@@ -83,7 +83,7 @@ impl<T: Engine> LineSorter<T> {
         let lines = Placed {
             len: width,
             firsts: &firsts[..self.lanes],
-            insides: &[((width - 1) % ROW + 1) as u32; MAX_LANES],
+            lasts: &[width as u32 - 1; MAX_LANES],
             repeats: (tiles, used * width),
             ahead: (used * width).max(PREFETCH_DISTANCE / size_of::<T>()),
         };

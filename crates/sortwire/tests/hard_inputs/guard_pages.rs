@@ -118,7 +118,7 @@ impl<T> Drop for Buffer<T> {
 }
 
 fn nothing_outside_a_batch_is_touched<K: Reference>() {
-    for len in (1..=140).chain([255, 256, 257, 600, 4097]) {
+    for len in (1..=140).chain([255, 256, 257, 500, 600, 4097]) {
         let (seed, order) = (len as u64, ORDERS[len % 2]);
         let rng = &mut Rng::with_seed(seed);
         // Lines that fill their vectors and lines that do not take different loads and stores.

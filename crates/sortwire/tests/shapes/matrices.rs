@@ -19,9 +19,14 @@ fn line_counts() -> Vec<usize> {
     around([2, 4, 8, 16, 32]).collect()
 }
 
+/// A tile of two blocks has a merge for each number of rows of 16.
+fn two_blocks() -> impl Iterator<Item = usize> {
+    (301..=520).step_by(5)
+}
+
 fn rows_of_every_width<K: Reference>() {
     let rng = &mut rng_for::<K>();
-    for width in 1..=300 {
+    for width in (1..=300).chain(two_blocks()) {
         let count = rng.choice(line_counts()).unwrap();
         check_all::<K>(&Layout::Rows(width), count * width, rng);
     }
@@ -30,7 +35,7 @@ test_each_fixed_size_key!(rows_of_every_width);
 
 fn columns_of_every_height<K: Reference>() {
     let rng = &mut rng_for::<K>();
-    for height in 0..=300 {
+    for height in (0..=300).chain(two_blocks()) {
         let count = rng.choice(line_counts()).unwrap();
         check_all::<K>(&Layout::Columns(count), count * height, rng);
     }
