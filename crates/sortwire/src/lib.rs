@@ -7,7 +7,8 @@
 //! assert_eq!(keys, [-1.0, 2.0, 3.5]);
 //! ```
 //!
-//! [`Sorter`] sets the direction and the threads, and [`oblivious`] is for secrets. The best
+//! [`Sorter`] sets the direction and the threads. It also has pairs, top-k, selection, quantiles and
+//! merge, and works on many rows, columns or segments at once. [`oblivious`] is for secrets. The best
 //! instruction set is [chosen at run time](Isa::current), with no build flags.
 //!
 //! # What every sort promises
@@ -15,7 +16,8 @@
 //! - The output is a bit-exact permutation of the input, NaN payloads and subnormals included.
 //! - Floats go -inf < ... < -0.0 < +0.0 < ... < +inf. NaNs of either sign come last in both
 //!   directions.
-//! - The result is the same on every instruction set and thread count.
+//! - The result is the same on every instruction set and thread count, but for the order of the keys
+//!   on each side of a [selected](Sorter::select_nth) one.
 //! - Any length and any value is fine, and nothing outside the slice is read or written.
 
 // A target with only the portable path uses none of the code for vectors.
@@ -125,4 +127,5 @@ pub fn median<K: Key>(keys: &[K]) -> K::Real {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/shapes.md")]
 struct Manual;

@@ -81,7 +81,6 @@ pub fn sort<V: Vector>(
     kernel!(V, tile[0][0].cpu(), {
         let (Placed { firsts, lasts, repeats: (count, stride), .. }, rows) = (lines, tile.len());
         let is_short = lines.len + HALF <= rows * ROW;
-
         let furthest = firsts.iter().fold(0, |furthest, &first| first.max(furthest)) as usize;
         let end = furthest.checked_add(rows * ROW).expect("lines within the slice");
         let mut ahead = keys.as_ptr().wrapping_add(lines.ahead);
@@ -121,7 +120,6 @@ unsafe fn load<V: Vector>(
     ahead: *const V::Lane,
 ) {
     let cpu = tile[0][0].cpu();
-
     for r in 0..tile.len() {
         prefetch_half::<V>(ahead, r);
         let keys = keys.as_ptr().wrapping_add(r * ROW);
@@ -136,6 +134,7 @@ unsafe fn load<V: Vector>(
         if r == 0 {
             unroll!(ROW, |i| row[i] = row[i].keep_last(lines.inside::<V>(i)));
         }
+        // Each branch has its own transposition, so that the short one leaves out what it does not need.
         if r == 0 && lines.is_short {
             lanes::transpose_squares(&mut row);
             row[..HALF].fill(V::splat(cpu, Lane::MIN));
@@ -145,14 +144,11 @@ unsafe fn load<V: Vector>(
         }
         lanes::transpose_squares(&mut row);
         wires::sort(&mut row);
+        tile[r] = row;
         if r == 1 && lines.is_short {
-            tile[r] = row;
             wires::odd_even_merge::<V, HALF, ROW>(&mut tile[..2].as_flattened_mut()[HALF..]);
-        } else {
-            tile[r] = row;
-            if r % 2 == 1 {
-                wires::odd_even_merge::<V, ROW, ROW>(tile[r - 1..][..2].as_flattened_mut());
-            }
+        } else if r % 2 == 1 {
+            wires::odd_even_merge::<V, ROW, ROW>(tile[r - 1..][..2].as_flattened_mut());
         }
     }
 }

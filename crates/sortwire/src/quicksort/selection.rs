@@ -104,7 +104,8 @@ impl<T: Engine> Selection<'_, T> {
         if places.0.is_empty() != places.1.is_empty() {
             self.settle(select_unpredictable(places.0.is_empty(), high, low), spare);
         } else {
-            self.machine.threads.join(|| self.settle(low, spare), || self.settle(high, spare));
+            let threads = if self.is_shared { self.machine.threads } else { Threads::ONE };
+            threads.join(|| self.settle(low, spare), || self.settle(high, spare));
         }
     }
 
