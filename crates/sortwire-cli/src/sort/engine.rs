@@ -56,9 +56,13 @@ impl Engine {
     /// The first `k` of each line, with ties in input order.
     pub fn top_k<K: Key>(self, keys: &[K], lines: &Lines, k: usize) -> Result<TopK<K>> {
         let size = size_of::<K>() + size_of::<usize>();
-        // The library argsorts a few candidates for each value that it returns.
-        let candidates = lines_in_flight(lines) * lines.longest().min(k.saturating_mul(4));
-        let bytes = lines.count() * k * size + candidates * (size + size_of::<usize>());
+        // The library argsorts a few candidates for each value that it returns. To find them, it may
+        // copy a piece of the line.
+        let in_flight = |per_value: usize| {
+            lines_in_flight(lines) * lines.longest().min(k.saturating_mul(per_value))
+        };
+        let work = in_flight(5) * size + in_flight(256) * size_of::<K>();
+        let bytes = lines.count() * k * size + work;
         ensure_room(lines, bytes, size_of::<K>())?;
         Ok(self.sorter(lines).top_k(keys, k)?)
     }
@@ -123,7 +127,9 @@ fn ensure_room(lines: &Lines, bytes: usize, copy_size: usize) -> sortwire_io::Re
     memory::ensure(bytes as u64 + copied as u64 * copy_size as u64, 1)
 }
 
-/// Lines long enough for their memory to matter are taken one to a thread.
+/// Of lines long enough for their memory to matter, a thread takes one, or a strip of columns.
 fn lines_in_flight(lines: &Lines) -> usize {
-    lines.count().min(rayon::current_num_threads())
+    const STRIP_KEYS: usize = 1 << 22;
+    let strip = (STRIP_KEYS / lines.longest().max(1)).clamp(1, lines.stride().clamp(1, 16));
+    lines.count().min(strip * rayon::current_num_threads())
 }

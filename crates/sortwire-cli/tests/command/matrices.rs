@@ -59,7 +59,65 @@ fn a_header_stays_where_it_fits() {
     sort("--axis 0 --argsort", matrix).gives_and_notes("1,1\n0,0\n", "left out \"x,y\"");
     sort("--axis 0 --argsort", "Report;\n;\n4;3\n1;2\n").gives_and_notes("1;1\n0;0\n", "2 lines");
     assert_eq!(sort("--axis 0 --argsort", "x;y\n;\n4;3\n").text(), "1;1\n0;0\n");
-    sort("--axis 0", ",0,1\n0,7,5\n1,6,8\n").gives_and_notes(",0,1\n0,6,5\n1,7,8\n", "kept");
+}
+
+#[test]
+fn row_labels_are_not_sorted_in() {
+    for options in ["--axis 0", "--axis 1 --bottom 1", "--flat"] {
+        for header in [",0,1", ",a,b", r#""","a","b""#, "a,b"] {
+            let table = format!("{header}\n0,30,20\n1,10,15\n");
+            sort(options, table).refuses(&["line 1", "row labels"]);
+        }
+        sort(options, "\"a\" \"b\"\n\"1\" 30 20\n").refuses(&["line 1", "row labels"]);
+    }
+    sort("--axis 1", "#,a,b\n9,30,20\n").gives_and_notes("#,a,b\n9,20,30\n", "kept");
+}
+
+#[test]
+fn rows_must_fit_a_header_but_not_a_title() {
+    for options in ["--axis 0", "--axis 1", "--flat"] {
+        sort(options, "q1,q2\n1,5,2,5\n3,5,0,5\n").refuses(&["line 2 has 4", "header of 2"]);
+        let options = format!("{options} --decimal-comma");
+        sort(&options, "x\n1 234,5\n2 000,1\n").refuses(&["line 2 has 2", "thousands"]);
+    }
+    for title in ["Scores", "Scores by week", "# Scores, weekly"] {
+        sort("--axis 1", format!("{title}\n5 4 3 2 1\n"))
+            .gives_and_notes(&format!("{title}\n1 2 3 4 5\n"), "kept");
+    }
+}
+
+#[test]
+fn a_header_may_be_longer_than_the_sample() {
+    let line = |cell: fn(usize) -> String| Vec::from_iter((0..50_000).map(cell)).join(",") + "\n";
+    let values = line(|column| format!("-{column}.5")).repeat(2);
+    for comment in ["", "# "] {
+        let matrix = comment.to_owned() + &line(|column| format!("gene{column}")) + &values;
+        sort("--axis 1 --top 1", &matrix).gives_and_notes("-0.5\n-0.5\n", "left out");
+        assert!(sort("--flat --top 1", &matrix).text().ends_with("gene49999\n-0.5\n"));
+    }
+    let labelled = ",".to_owned() + &line(|column| column.to_string()) + "0," + &values;
+    sort("--axis 1 --top 1", labelled).refuses(&["row labels"]);
+}
+
+#[test]
+fn what_is_not_a_number_is_named() {
+    for options in ["--axis 1", "--flat"] {
+        sort(options, "-- 9 8\n3 1 2\n").refuses(&["line 1, column 1", "\"--\""]);
+        sort(options, "O.5 9 8\n3 1 2\n").refuses(&["line 1, column 1", "\"O.5\""]);
+        sort(options, "[[ 3  1  2]\n [16  5  4]]\n").refuses(&["brackets"]);
+        sort(options, "3 1\n5 4\n# The end\n").refuses(&["line 3", "comments"]);
+    }
+    sort("--axis 1", "name,a,b\nAda,3,1\n").refuses(&["\"Ada\"", "label", "--by"]);
+}
+
+#[test]
+fn a_delimiter_after_every_row_makes_no_column() {
+    for options in ["--axis 0", "--axis 1", "--axis 1 --argsort", "--flat --argsort"] {
+        let clean = sort(options, "3.5;1;2\n6;5;4\n");
+        sort(options, "3.5;1;2;\n6;5;4;\r\n").quietly_gives(clean.text());
+    }
+    sort("--axis 0", "a;b\n2;\n1;\n").gives_and_notes("a;b\n1;\n2;\n", "kept");
+    sort("--flat --argsort", "3;1;\n6;5;4\n").gives_and_notes("1\n0\n5\n4\n3\n", "found 1");
 }
 
 #[test]

@@ -77,8 +77,8 @@ fn a_single_line_keeps_its_separator() {
 #[test]
 fn flat_indices_count_the_empty_cells_and_do_not_list_them() {
     let table = "4;;1\nNaN;3;\n";
-    sort("--flat --argsort", table).quietly_gives("2\n4\n0\n3\n");
-    sort("--flat --argsort --top 4", table).quietly_gives("0\n4\n2\n3\n");
+    sort("--flat --argsort", table).gives_and_notes("2\n4\n0\n3\n", "found 2");
+    sort("--flat --argsort --top 4", table).gives_and_notes("0\n4\n2\n3\n", "found 2");
     sort("--argsort", "3;;1;").quietly_gives("2;0\n");
     for options in ["--flat --top 5", "--flat --top 5 --argsort"] {
         sort(options, table).refuses(&["has 4"]);

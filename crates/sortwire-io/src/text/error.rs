@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::cells::is_line_end;
+use super::layout::Unit;
 use super::number::{self, DecimalMark};
 
 /// What is wrong with a text.
@@ -47,12 +48,29 @@ pub enum Error {
          the delimiter (and use --decimal-comma if 1,5 means one and a half)"
     )]
     Misaligned { line: usize, found: usize, expected: usize },
+    #[error(
+        "line {line} has {found} cells under a header of {expected}; use --decimal-comma if 1,5 \
+         means one and a half, remove any marks that group thousands, or start the header with # \
+         if it is a title"
+    )]
+    WiderThanHeader { line: usize, found: usize, expected: usize },
+    #[error(
+        "line {line} seems to name every column but the first, which would then hold row labels; \
+         cut that column off (index=False in pandas, row.names=FALSE in R), or start the line with \
+         # if every column holds values"
+    )]
+    RowLabels { line: usize },
 }
 
 impl Error {
     /// Explains why the cell at `cell` did not parse.
     #[cold]
-    pub(super) fn bad_value(text: &[u8], cell: Range<usize>, mark: DecimalMark) -> Self {
+    pub(super) fn bad_value(
+        text: &[u8],
+        cell: Range<usize>,
+        mark: DecimalMark,
+        unit: Unit,
+    ) -> Self {
         let at = Position::of(text, cell.start);
         let cell = number::unwrap(&text[cell]);
         let value = excerpt(cell);
@@ -68,9 +86,18 @@ impl Error {
                 "; with --decimal-comma, a number has at most one comma and no point"
             }
             _ if number::is_number_somewhere(cell) => "; remove the marks that group thousands",
+            _ if cell.starts_with(b"#") && !number::is_placeholder(cell) => {
+                "; comments may stand only above the values"
+            }
+            _ if cell.starts_with(b"[") || cell.ends_with(b"]") => {
+                "; remove the brackets, for example with tr -d '[]'"
+            }
             _ if is_list() => {
                 "; several numbers on a line need one kind of delimiter, and --by COLUMN, \
                  --axis N or --flat (and --decimal-comma if 1,5 means one and a half)"
+            }
+            _ if unit == Unit::Matrix && at.column == 1 && !number::is_placeholder(cell) => {
+                "; if it is a label, cut its column off, or sort the records with --by COLUMN"
             }
             _ => "",
         };

@@ -110,7 +110,7 @@ impl Document<'_> {
 
     fn explain(&self, fault: Fault) -> Error {
         match fault {
-            Fault::Value(cell) => Error::bad_value(self.text, cell, self.mark),
+            Fault::Value(cell) => Error::bad_value(self.text, cell, self.mark, self.layout.unit),
             Fault::Width(record, width) => {
                 let line = Position::of(self.text, record.range.start).line;
                 let delimiter = self.layout.delimiter.name();
@@ -171,6 +171,7 @@ impl Reader<'_> {
     fn read_cells(&mut self, mut scanner: Scanner) -> std::result::Result<(), Fault> {
         let mut fault = None;
         loop {
+            let empty = self.tally.empty;
             let record = scanner.next_record(|cell| {
                 if fault.is_none() {
                     fault = self.push(cell.clone(), cell).err();
@@ -180,8 +181,18 @@ impl Reader<'_> {
                 return fault.map_or(Ok(()), Err);
             }
             if self.document.layout.unit == Unit::Matrix {
+                if self.document.layout.is_terminated && self.tally.empty > empty {
+                    self.drop_last_if_empty();
+                }
                 self.tally.row_ends.push(self.tally.count);
             }
+        }
+    }
+
+    fn drop_last_if_empty(&mut self) {
+        if self.document.is_empty(self.spans[self.tally.count - 1]) {
+            self.tally.count -= 1;
+            self.tally.empty -= 1;
         }
     }
 

@@ -6,6 +6,7 @@ use super::Selection;
 use super::cells::{Delimiter, Scanner};
 use super::commas::Commas;
 use super::error::{Error, Position, excerpt};
+use super::matrix::Matrix;
 use super::number::{self, DecimalMark, resembles_number};
 use super::sniff::{self, Row};
 
@@ -19,6 +20,8 @@ pub(super) struct Layout {
     /// Where commas separate records' cells, how many there usually are. In a record with more, a
     /// comma between digits may be part of a number.
     pub usual_cells: Option<usize>,
+    /// The delimiter that ends a row of a matrix makes no cell.
+    pub is_terminated: bool,
     /// What is written between two items.
     pub separator: Vec<u8>,
     /// What is written after the last, and after the last of a row.
@@ -97,7 +100,7 @@ impl Layout {
         let (first, unit) = match selection {
             _ if rows.is_empty() => (0, Unit::Cell),
             Selection::List => sample.list()?,
-            Selection::Flat => (sample.first_values(), Unit::Cell),
+            Selection::Flat => (sample.first_row(), Unit::Cell),
             Selection::Matrix => (sample.matrix(), Unit::Matrix),
             Selection::Column(wanted) => sample.table(wanted)?,
         };
@@ -131,6 +134,12 @@ impl Layout {
         if let Some(last) = header.last() {
             notes.push(Note::Header { lines: header.len(), last: excerpt(last.line), kept: true });
         }
+        let mut is_terminated = false;
+        if matches!(selection, Selection::Flat | Selection::Matrix) {
+            let matrix = sample.matrix_from(first);
+            matrix.check()?;
+            is_terminated = matrix.is_terminated();
+        }
         let mut usual_cells = None;
         if delimiter == Delimiter::COMMA {
             let commas = Commas { text, header: header.last(), values };
@@ -140,7 +149,7 @@ impl Layout {
             }
         }
         let separator = separator.unwrap_or(newline).to_vec();
-        Ok(Self { delimiter, unit, body, usual_cells, separator, newline, notes })
+        Ok(Self { delimiter, unit, body, usual_cells, is_terminated, separator, newline, notes })
     }
 
     /// What separates items within a line.
@@ -218,11 +227,24 @@ impl<'a> Sample<'a> {
         Ok((first, Unit::Cell))
     }
 
+    /// The first record of a text in which every cell is a value.
+    fn first_row(&self) -> usize {
+        match self.first_values() {
+            0 if self.rows[0].counts_columns() => 1,
+            first => first - usize::from(self.matrix_from(first).header_is_a_row()),
+        }
+    }
+
+    fn matrix_from(&self, first: usize) -> Matrix<'a> {
+        let (header, values) = self.rows.split_at(first);
+        Matrix { text: self.text, delimiter: self.delimiter, header: header.last(), values }
+    }
+
     /// Rows of numbers, of which the first may be missing.
     fn matrix(&self) -> usize {
-        let first = self.first_values();
-        if self.rows[first].counts_columns() && first == 0 {
-            return 1;
+        let first = self.first_row();
+        if first == self.rows.len() {
+            return first;
         }
         let with_missing = self.with_missing_values(first, 0);
         // A spreadsheet pads a title, and the empty rows that set it off, with delimiters.

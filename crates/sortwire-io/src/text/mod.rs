@@ -16,6 +16,7 @@ mod exact;
 mod integers;
 mod items;
 mod layout;
+mod matrix;
 mod number;
 mod pieces;
 mod print;

@@ -101,6 +101,11 @@ pub(super) fn has_comma_between_digits(text: &[u8]) -> bool {
     text.windows(3).any(|bytes| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']))
 }
 
+/// Whether the text has the shape of `12 345 678,9` or `12 345 678.9`.
+pub(super) fn is_grouped_by_spaces(text: &[u8]) -> bool {
+    is_grouped(text, b' ', b',') || is_grouped(text, b' ', b'.')
+}
+
 /// Whether the cell has the shape of `-12,345,678.9`.
 fn is_grouped(cell: &[u8], thousands: u8, decimal: u8) -> bool {
     let is_digits = |bytes: &[u8]| !bytes.is_empty() && bytes.iter().all(u8::is_ascii_digit);

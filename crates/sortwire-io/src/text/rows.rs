@@ -4,7 +4,7 @@ use super::Document;
 use super::cells::Scanner;
 use super::error::Position;
 
-/// How the cells of a matrix divide into rows. Any other text has none.
+/// How the cells of a text divide into rows, if its empty cells are counted.
 #[derive(Debug)]
 pub struct Rows {
     offsets: Vec<usize>,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Selection;
-use super::cells::{Delimiter, Scanner};
+use super::cells::{Delimiter, Scanner, is_line_end};
 use super::number::{self, DecimalMark};
 
 /// The layout is decided from this many records, within this many bytes.
@@ -92,7 +92,20 @@ pub(super) fn whole_rows(text: &[u8], delimiter: Delimiter) -> Vec<Row<'_>> {
 /// The first records. The last may be cut short, as a list can be one enormous line.
 pub(super) fn rows(text: &[u8], delimiter: Delimiter) -> Vec<Row<'_>> {
     let blank = text.len() - text.trim_ascii_start().len();
-    whole_rows(&text[..text.len().min(blank + SAMPLE_BYTES)], delimiter)
+    let cut = text.len().min(blank + SAMPLE_BYTES);
+    // A header may be longer than the sample, and must still show a record under it.
+    let starts_with_value = |line: &[u8]| {
+        let first = line.iter().find(|byte| !b" \"'+-.".contains(byte));
+        first.is_some_and(u8::is_ascii_digit)
+    };
+    let mut end = cut;
+    if !text[..cut].split(|&byte| is_line_end(byte)).any(starts_with_value) {
+        let header_end = Delimiter::None.next_stop(text, cut);
+        if !text[header_end..].trim_ascii_start().is_empty() {
+            end = text.len().min(header_end + SAMPLE_BYTES);
+        }
+    }
+    whole_rows(&text[..end], delimiter)
 }
 
 /// The first delimiter that brings out numbers in over half as many records as the best one does.

@@ -76,10 +76,10 @@ impl TextJob<'_> {
         let len = items.keys.len();
         let listed = if self.lists_empty_cells { len } else { len - items.empty };
         let shape = self.shape(rows, len, listed).with_context(name)?;
-        if args.argsort && items.empty > 0 && self.direction != Direction::Whole {
+        if args.argsort && items.empty > 0 && (args.flat || self.direction != Direction::Whole) {
             // Unlike values, indices do not show that a stray delimiter has made a cell.
             let empty = items.empty;
-            self.job.progress.tell(format_args!("empty cells have indices too; found {empty}"));
+            self.job.progress.tell(format_args!("empty cells have indices too; found {empty}, which a stray delimiter would also make"));
         }
         self.job.progress.stage("sorting");
         let mut order = self.order(items, &shape).with_context(name)?;
