@@ -109,7 +109,7 @@ pub fn argsort<K: Key>(keys: &[K]) -> Vec<usize> {
 /// sortwire::sort_by_key(&mut planets, |planet| planet.1);
 /// assert_eq!(planets.map(|planet| planet.0), ["Mars", "Venus", "Earth"]);
 /// ```
-pub fn sort_by_key<T: Send, K: Key>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+pub fn sort_by_key<T, K: Key>(items: &mut [T], key: impl FnMut(&T) -> K) {
     Sorter::new().sort_by_key(items, key);
 }
 

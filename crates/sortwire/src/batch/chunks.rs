@@ -40,6 +40,8 @@ impl ChunkSize {
 pub trait Job: Sized {
     /// About how long it takes, in keys.
     fn weight(&self) -> usize;
+    /// Whether no batch has an item, though they may have any number of lines.
+    fn is_empty(&self) -> bool;
     /// A line near the middle, unless this is one chunk.
     fn cut(&self, size: ChunkSize) -> Option<usize>;
     fn split_at(self, line: usize) -> (Self, Self);
@@ -48,6 +50,10 @@ pub trait Job: Sized {
 impl<T, const MUT: bool> Job for Batch<'_, T, MUT> {
     fn weight(&self) -> usize {
         self.lines.keys().max(self.lines.count())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.lines.keys() == 0
     }
 
     fn cut(&self, size: ChunkSize) -> Option<usize> {
@@ -81,6 +87,10 @@ impl<A: Job, B: Job> Job for (A, B) {
         self.0.weight()
     }
 
+    fn is_empty(&self) -> bool {
+        self.0.is_empty() && self.1.is_empty()
+    }
+
     fn cut(&self, size: ChunkSize) -> Option<usize> {
         self.0.cut(size)
     }
@@ -99,13 +109,16 @@ pub fn for_each_chunk<J: Job + Send, W>(
     worker: impl Fn() -> W + Sync,
     work: impl Fn(&mut W, J) + Sync,
 ) {
+    if job.is_empty() {
+        return;
+    }
     let task = |job: J| in_chunks(job, size, &mut worker(), &work);
     let weight = job.weight();
     let count = if weight > 2 * MIN_TASK { threads.count() } else { 1 };
     if count > 1 {
         let limit = (weight / count / TASKS_PER_THREAD).max(MIN_TASK);
         threads.enter(|| in_tasks(job, size, limit, threads, &task));
-    } else if weight > 0 {
+    } else {
         task(job);
     }
 }

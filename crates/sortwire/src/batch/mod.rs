@@ -83,7 +83,12 @@ pub type BatchMut<'a, T> = Batch<'a, T, true>;
 impl<T, const MUT: bool> Batch<'_, T, MUT> {
     /// Whether the lines lie one after another in memory.
     pub fn is_straight(&self) -> bool {
-        self.grid.columns() == 1 && self.grid.as_slice().is_some()
+        self.straight().is_some()
+    }
+
+    /// The lines, if they lie so.
+    pub fn straight(&self) -> Option<&[T]> {
+        self.grid.as_slice().filter(|_| self.grid.columns() == 1)
     }
 
     /// The rows of each slab, if the lines are equally long.
@@ -94,7 +99,7 @@ impl<T, const MUT: bool> Batch<'_, T, MUT> {
 
     /// Fills `to` with a function of each item, line after line.
     pub fn map_into<U>(&self, to: &mut [U], function: impl Fn(&T) -> U) {
-        if let Some(items) = self.grid.as_slice().filter(|_| self.is_straight()) {
+        if let Some(items) = self.straight() {
             return to.iter_mut().zip(items).for_each(|(to, item)| *to = function(item));
         }
         for rows in self.slabs() {
@@ -121,5 +126,12 @@ impl<T, const MUT: bool> Batch<'_, T, MUT> {
             self.grid.split_rows(lines.0.keys() / columns)
         };
         (Self { grid: grids.0, lines: lines.0 }, Self { grid: grids.1, lines: lines.1 })
+    }
+}
+
+impl<T> BatchMut<'_, T> {
+    pub fn straight_mut(&mut self) -> Option<&mut [T]> {
+        let columns = self.grid.columns();
+        self.grid.as_mut_slice().filter(|_| columns == 1)
     }
 }

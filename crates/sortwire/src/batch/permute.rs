@@ -63,8 +63,7 @@ impl<T> Permuter<T> {
         indices: &[i64],
         threads: &Threads,
     ) {
-        let straight = chunk.is_straight();
-        if let Some(items) = chunk.grid.as_mut_slice().filter(|_| straight) {
+        if let Some(items) = chunk.straight_mut() {
             // SAFETY: the caller's promise.
             return unsafe { self.permute_slice(items, indices, threads) };
         }

@@ -18,7 +18,7 @@ impl<T: Engine> Straightener<T> {
     }
 
     pub fn read<'a, const MUT: bool>(&'a mut self, chunk: &'a Batch<'_, T, MUT>) -> &'a [T] {
-        match chunk.grid.as_slice().filter(|_| chunk.is_straight()) {
+        match chunk.straight() {
             Some(lines) => lines,
             None => self.copy(chunk),
         }
@@ -27,7 +27,7 @@ impl<T: Engine> Straightener<T> {
     /// Always a copy.
     pub fn copy<const MUT: bool>(&mut self, chunk: &Batch<'_, T, MUT>) -> &mut [T] {
         let (copy, columns) = (self.copy.take(chunk.lines.keys()), chunk.grid.columns());
-        if let Some(lines) = chunk.grid.as_slice().filter(|_| chunk.is_straight()) {
+        if let Some(lines) = chunk.straight() {
             copy.copy_from_slice(lines);
             return copy;
         }
@@ -48,8 +48,7 @@ impl<T: Engine> Straightener<T> {
 
     /// Has `fill` set every item of the lines.
     pub fn write(&mut self, chunk: &mut BatchMut<'_, T>, fill: impl FnOnce(&mut [T])) {
-        let straight = chunk.is_straight();
-        if let Some(lines) = chunk.grid.as_mut_slice().filter(|_| straight) {
+        if let Some(lines) = chunk.straight_mut() {
             return fill(lines);
         }
         let (copy, columns) = (self.copy.take(chunk.lines.keys()), chunk.grid.columns());

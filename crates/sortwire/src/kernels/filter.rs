@@ -5,6 +5,7 @@ use crate::lane::Lane;
 use crate::lines::Lines;
 use crate::marks::PER_WORD;
 use crate::network::lanes;
+use crate::network::layout::Preceding;
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
@@ -72,6 +73,8 @@ pub fn group_minima<V: Vector>(
             for (v, minima) in minima.chunks_exact_mut(V::LANES).enumerate() {
                 let (mut so_far, mut at) = (V::splat(cpu, Lane::MAX), v * V::LANES);
                 while let Some(keys) = keys.get(at..at + 3 * groups + V::LANES) {
+                    // Otherwise keys with a period would have their best in only a few groups.
+                    so_far = so_far.shuffle::<Preceding<V>>(so_far).0;
                     so_far = so_far.compare_exchange(least::<V, 4>(cpu, keys, groups, map)).0;
                     at += 4 * groups;
                 }

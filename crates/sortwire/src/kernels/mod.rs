@@ -15,7 +15,7 @@ pub use columns::pitch;
 pub use filter::{BLOCK_VECTORS, Lists};
 pub use lines::Placed;
 
-pub use pick::{Brackets, Places};
+pub use pick::{Between, Brackets};
 
 use crate::grid::{Grid, GridMut};
 use crate::key::KeyMap;
@@ -26,7 +26,7 @@ use crate::prefetch::Ahead;
 use crate::vector::Vector;
 
 /// The most lanes that these kernels use, so that a square of keys fits the registers.
-pub const MAX_LANES: usize = 16;
+pub const MAX_TILE_LANES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -47,7 +47,14 @@ pub trait Kernels<T: Lane>: Sync {
     fn sort_lines(&self, keys: &mut [T], lines: Placed<'_>, tile: &mut [T], map: KeyMap<T>);
     fn sort_columns(&self, from: Grid<'_, T>, tiles: &mut [T], map: KeyMap<T>, ahead: &mut Ahead);
     fn store_columns(&self, tiles: &mut [T], to: GridMut<'_, T>, map: KeyMap<T>);
-    fn pick(&self, tiles: &[T], len: usize, places: &[Places], map: KeyMap<T>, to: Brackets<'_, T>);
+    fn pick(
+        &self,
+        tiles: &[T],
+        len: usize,
+        places: &[Between],
+        map: KeyMap<T>,
+        to: Brackets<'_, T>,
+    );
     fn transpose(&self, from: Grid<'_, T>, to: GridMut<'_, T>);
 
     fn block_minima(&self, keys: &[T], map: KeyMap<T>, minima: &mut [T]);
@@ -79,7 +86,7 @@ pub trait Kernels<T: Lane>: Sync {
 
 /// The kernels on the vector `V`. A `Cpu` has no size, so this allocates nothing.
 pub fn on<V: Vector + 'static>(cpu: V::Cpu) -> &'static dyn Kernels<V::Lane> {
-    const { assert!(size_of::<On<V>>() == 0 && V::LANES <= MAX_LANES) };
+    const { assert!(size_of::<On<V>>() == 0 && V::LANES <= MAX_TILE_LANES) };
     Box::leak(Box::new(On::<V>(cpu)))
 }
 
@@ -136,7 +143,7 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         &self,
         tiles: &[T],
         len: usize,
-        places: &[Places],
+        places: &[Between],
         map: KeyMap<T>,
         to: Brackets<'_, T>,
     ) {

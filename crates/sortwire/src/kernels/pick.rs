@@ -7,7 +7,7 @@ use crate::unroll::closure;
 use crate::vector::{Vector, kernel};
 
 /// The places of the two keys in a sorted line.
-pub type Places = [usize; 2];
+pub type Between = [usize; 2];
 
 /// For each line, its two keys and how many NaNs it was found to have.
 pub struct Brackets<'a, T> {
@@ -27,7 +27,7 @@ pub fn pick<V: Vector>(
     cpu: V::Cpu,
     tiles: &[V::Lane],
     len: usize,
-    places: &[Places],
+    places: &[Between],
     map: KeyMap<V::Lane>,
     to: Brackets<'_, V::Lane>,
 ) {

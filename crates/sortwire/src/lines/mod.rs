@@ -109,6 +109,23 @@ impl Lines<'_> {
         }
     }
 
+    /// Divides the lines into those of more than `len` keys, one by one, and the stretches between
+    /// them. Each part comes with the range of its keys, and whether it is such a long line.
+    pub fn around_longer(self, len: usize) -> impl Iterator<Item = (Self, Range<usize>, bool)> {
+        let (mut rest, mut end) = (self, 0);
+        core::iter::from_fn(move || {
+            let short = match rest {
+                _ if rest.count() == 0 => return None,
+                Self::Rows { count, width } => count * usize::from(width <= len),
+                Self::Segments(_) => rest.iter().take_while(|line| line.len() <= len).count(),
+            };
+            let part;
+            (part, rest) = rest.split_at(short.max(1));
+            end += part.keys();
+            Some((part, end - part.keys()..end, short == 0))
+        })
+    }
+
     #[inline]
     pub fn split_at(self, line: usize) -> (Self, Self) {
         match self {

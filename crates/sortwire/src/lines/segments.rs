@@ -3,12 +3,12 @@
 use super::sorter::fills_enough;
 use super::{LineSorter, Offsets};
 use crate::engine::Engine;
-use crate::kernels::{Limits, MAX_LANES, Placed};
+use crate::kernels::{Limits, MAX_TILE_LANES, Placed};
 use crate::key::KeyMap;
 use crate::network::block::ROW;
 
 /// The segments in a full bin. Several tiles of one size in a row make the branches predictable.
-const BIN: usize = 8 * MAX_LANES;
+const BIN: usize = 8 * MAX_TILE_LANES;
 
 /// Longer segments are too seldom of like length to fill a tile.
 const MAX_LEN: usize = 16 * ROW;

@@ -1,7 +1,7 @@
 use super::{Lines, segments};
 use crate::engine::{Engine, Machine};
 use crate::grid::Grid;
-use crate::kernels::{self, Kernels, Limits, MAX_LANES, Placed};
+use crate::kernels::{self, Kernels, Limits, MAX_TILE_LANES, Placed};
 use crate::key::KeyMap;
 use crate::network::block::ROW;
 use crate::prefetch::{Ahead, prefetch};
@@ -79,11 +79,12 @@ impl<T: Engine> LineSorter<T> {
         map: KeyMap<T>,
     ) {
         // Spare lanes sort the last row again.
-        let firsts: [_; MAX_LANES] = core::array::from_fn(|row| (row.min(used - 1) * width) as u32);
+        let firsts: [_; MAX_TILE_LANES] =
+            core::array::from_fn(|row| (row.min(used - 1) * width) as u32);
         let lines = Placed {
             len: width,
             firsts: &firsts[..self.lanes],
-            lasts: &[width as u32 - 1; MAX_LANES],
+            lasts: &[width as u32 - 1; MAX_TILE_LANES],
             repeats: (tiles, used * width),
             ahead: (used * width).max(PREFETCH_DISTANCE / size_of::<T>()),
         };

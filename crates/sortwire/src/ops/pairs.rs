@@ -9,6 +9,7 @@ use super::argsort::Argsorter;
 use crate::batch::{BatchMut, ChunkSize, Permuter, Straightener, for_each_chunk};
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
+use crate::lines::Lines;
 use crate::scratch::Scratch;
 
 pub fn sort_pairs<T: Engine, V: Send>(
@@ -70,4 +71,18 @@ pub fn sort_by_key<T: Engine, I: Send>(
             unsafe { permuter.permute(&mut items, indices, machine.threads) };
         },
     );
+}
+
+/// [`sort_by_key`] for one line, whose `keys` have been taken already.
+pub fn sort_by_keys<T: Engine, I>(
+    items: &mut [I],
+    mut keys: Vec<T>,
+    map: KeyMap<T>,
+    machine: &Machine,
+) {
+    let (lines, mut indices) = (Lines::one(keys.len()), vec![0; keys.len()]);
+    T::permutation(&mut Argsorter::new(map, machine), &mut keys, lines, &mut indices);
+    drop(keys);
+    // SAFETY: see above.
+    unsafe { Permuter::default().permute_slice(items, &indices, machine.threads) };
 }

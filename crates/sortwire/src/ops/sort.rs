@@ -4,9 +4,7 @@ use crate::batch::{BatchMut, ChunkSize, Straightener, for_each_chunk};
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
-
-/// Shorter lines are sorted outright, which is faster than partitioning them.
-pub const SELECT_FROM: usize = 192;
+use crate::network::tile;
 
 /// With `nth`, it need only get that place of each line right.
 pub fn sort<T: Engine>(
@@ -25,8 +23,9 @@ pub fn sort<T: Engine>(
         |(sorter, straightener), mut chunk| {
             let (lines, columns) = (chunk.lines, chunk.grid.columns());
             if chunk.is_straight() || !sorter.takes_columns(lines.longest(), columns) {
-                return straightener.update(chunk, |keys| {
-                    select(sorter, keys, lines, nth.as_ref().map(core::slice::from_ref), map)
+                return straightener.update(chunk, |keys| match nth {
+                    Some(n) => select(sorter, keys, lines, n, map),
+                    None => sorter.sort(keys, lines, map),
                 });
             }
             let (kernels, mut ahead) = (sorter.kernels, chunk.grid.ahead());
@@ -42,18 +41,19 @@ pub fn sort<T: Engine>(
     );
 }
 
-/// Gets the rising `places` of each line right, or else all places.
+/// Gets place `n` of each line right. Sorting a tile is faster than selecting in each of its lines.
 pub fn select<T: Engine>(
     sorter: &mut LineSorter<T>,
     keys: &mut [T],
     lines: Lines<'_>,
-    places: Option<&[usize]>,
+    n: usize,
     map: KeyMap<T>,
 ) {
-    match places.filter(|_| keys.len() / SELECT_FROM >= lines.count()) {
-        Some(places) => {
-            lines.iter().for_each(|line| T::select(&mut keys[line], places, map, &sorter.machine));
+    for (lines, range, is_long) in lines.around_longer(tile::MAX_LEN) {
+        if is_long || lines.count() == 1 {
+            T::select(&mut keys[range], &[n], map, &sorter.machine);
+        } else {
+            sorter.sort(&mut keys[range], lines, map);
         }
-        None => sorter.sort(keys, lines, map),
     }
 }

@@ -8,8 +8,11 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::key::Key;
 use crate::ops::pairs;
-use crate::ops::sort::SELECT_FROM;
+
 use crate::shape::{AnyShape, Sealed, Shape};
+
+/// Fewer keys are sorted outright, which takes less time than to start a selection.
+const SELECT_FROM: usize = 192;
 
 impl Sorter {
     /// See [`sort`](crate::sort).
@@ -29,8 +32,9 @@ impl Sorter {
     }
 
     /// See [`sort_by_key`](crate::sort_by_key).
-    pub fn sort_by_key<T: Send, K: Key>(&self, items: &mut [T], key: impl Fn(&T) -> K + Sync) {
-        self.sort_lines_by_key(Layout::whole(items.len()), items, key);
+    pub fn sort_by_key<T, K: Key>(&self, items: &mut [T], mut key: impl FnMut(&T) -> K) {
+        let keys = items.iter().map(|item| bytemuck::cast(key(item))).collect();
+        pairs::sort_by_keys(items, keys, self.map::<K>(), &self.machine);
     }
 
     /// Merges two slices that are sorted in this direction. The result is that of sorting both.
@@ -82,7 +86,9 @@ impl Sorter<Shape<'_>> {
         items: &mut [T],
         key: impl Fn(&T) -> K + Sync,
     ) -> Result<(), Error> {
-        self.sort_lines_by_key(self.shape.layout(items.len())?, items, key);
+        let items = self.shape.layout(items.len())?.write(items);
+        let lane = |item: &T| bytemuck::cast(key(item));
+        pairs::sort_by_key(items, lane, self.map::<K>(), &self.machine);
         Ok(())
     }
 }
@@ -153,15 +159,5 @@ impl<S: AnyShape> Sorter<S> {
                 K::Lane::argsort(layout.read(keys), layout.write(indices), map, &self.machine);
             }
         });
-    }
-
-    fn sort_lines_by_key<T: Send, K: Key>(
-        &self,
-        layout: Layout<'_>,
-        items: &mut [T],
-        key: impl Fn(&T) -> K + Sync,
-    ) {
-        let lane = |item: &T| bytemuck::cast(key(item));
-        pairs::sort_by_key(layout.write(items), lane, self.map::<K>(), &self.machine);
     }
 }

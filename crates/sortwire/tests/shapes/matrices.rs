@@ -153,3 +153,11 @@ fn settings_may_come_after_the_shape() {
     assert_eq!(sorter.median(&keys).unwrap(), [2.0, 5.0]);
     assert_eq!(sorter.ascending().argsort(&keys).unwrap(), [0, 2, 1, 0, 2, 1]);
 }
+
+#[test]
+fn any_number_of_empty_lines_takes_no_time() {
+    let (sorter, none) = (sortwire::Sorter::new().axis(&[usize::MAX / 2, 0], 1), &mut [0_i32; 0]);
+    assert_eq!(sorter.argsort(none), Ok(vec![]));
+    assert_eq!(sorter.sort_pairs(none, &mut [(); 0]), Ok(()));
+    assert_eq!(sorter.sort_by_key(none, |&key| key), Ok(()));
+}

@@ -133,3 +133,13 @@ fn a_key_function_that_panics_loses_no_item() {
         }
     });
 }
+
+#[test]
+fn sort_by_key_takes_what_the_standard_library_does() {
+    let (mut items, mut calls) = ([3, 1, 2].map(std::rc::Rc::new), 0);
+    sortwire::sort_by_key(&mut items, |item| {
+        calls += 1;
+        **item
+    });
+    assert_eq!((items.map(|item| *item), calls), ([1, 2, 3], 3));
+}

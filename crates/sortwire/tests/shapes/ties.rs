@@ -50,3 +50,16 @@ fn one_near_tie_anywhere<K: Reference>() {
     }
 }
 test_each_key!(one_near_tie_anywhere: u32 f32 i64 f64);
+
+/// One far key leaves no room in a word for the low bits of the others.
+#[test]
+fn close_keys_beside_a_far_one() {
+    let rng = &mut fastrand::Rng::with_seed(3);
+    for (width, spread) in [(5, 4), (24, 1000), (100, 1), (1000, 5000)] {
+        let near = |_| if rng.u32(..300) == 0 { i64::MIN } else { (1 << 62) + rng.i64(0..spread) };
+        let keys = Vec::from_iter((0..width * (9000 / width)).map(near));
+        for order in ORDERS {
+            Case::new(&keys, &Layout::Rows(width), order, 0).check_all();
+        }
+    }
+}

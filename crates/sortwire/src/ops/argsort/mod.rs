@@ -20,7 +20,7 @@ use crate::scratch::Scratch;
 
 const MIN_NARROW_LINE: usize = 256;
 
-/// Narrow words are given up on when more than one in so many is tied.
+/// Ties are settled one by one only while at most one word in so many is tied.
 const KEYS_PER_TIE: usize = 12;
 
 /// A step that one chunk has shown to be useless, and the next leave out. Data tends to go on as it
@@ -149,7 +149,10 @@ impl<T: Engine> Argsorter<T> {
             }
             self.habit = (Habit::Wide, HABIT_CHUNKS);
         }
-        self.wide.argsort(&chunk, Packing::new(span, longest), usize::MAX, indices);
+        let wide = Packing::new(span, longest);
+        if !self.wide.argsort(&chunk, wide, max_ties, indices) {
+            self.wide.refine(&chunk, wide, indices);
+        }
     }
 }
 
@@ -203,6 +206,43 @@ impl<W: Engine> Words<W> {
             Line { keys, map, machine: &machine }.settle(&mut indices[run]);
         }
         true
+    }
+}
+
+impl Words<i64> {
+    /// Goes on where [`argsort`](Self::argsort) found too many ties. A second word holds the number of
+    /// its run, then the bits that were dropped, then the index.
+    #[inline(never)]
+    fn refine<T: Engine>(
+        &mut self,
+        chunk: &Chunk<'_, T>,
+        packing: Packing<i64>,
+        indices: &mut [i64],
+    ) {
+        let &Chunk { keys, map, lines, places } = chunk;
+        let Packing { dropped, index_bits, .. } = packing;
+        let (words, seconds) = (self.words.take(keys.len()), &mut *indices);
+        let is_sorted = self.sorter.machine.vectorize(
+            keys.len(),
+            #[inline(always)]
+            || {
+                for ((second, &key), &place) in seconds.iter_mut().zip(keys).zip(places) {
+                    *second = (map.tied_rank(key).into() & !(-1 << dropped)) << index_bits
+                        | i64::from(place);
+                }
+                let (mut run, mut before, step) = (0, 0, 1 << (dropped + index_bits));
+                for (at, (word, &place)) in words.iter_mut().zip(places).enumerate() {
+                    run += step & -i64::from((place == 0) | !packing.tied(*word, before));
+                    before = *word;
+                    *word = run | seconds[at - usize::from(place) + packing.index(*word) as usize];
+                }
+                words.iter().zip(&words[1..]).fold(true, |is_sorted, (a, b)| is_sorted & (a < b))
+            },
+        );
+        if !is_sorted {
+            self.sorter.sort(words, lines, KeyMap::IDENTITY);
+        }
+        unpack(packing, words, indices, &self.sorter.machine);
     }
 }
 

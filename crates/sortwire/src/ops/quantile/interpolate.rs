@@ -1,7 +1,7 @@
 //! The number that lies a given part of the way between two keys.
 
 pub trait Interpolate<R>: Sized {
-    /// `weight` is between 0 and 1, unless the keys are the same.
+    /// `weight` is between 0 and 1, unless the keys are the same. A NaN gives NaN if they differ.
     fn between(low: Self, high: Self, weight: f64) -> R;
 }
 

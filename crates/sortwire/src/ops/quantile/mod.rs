@@ -4,13 +4,16 @@ mod interpolate;
 
 pub use interpolate::Interpolate;
 
-use super::sort::select;
 use crate::batch::{Batch, BatchMut, ChunkSize, Straightener, for_each_chunk};
 use crate::engine::{Engine, Machine};
-use crate::kernels::{Brackets, Places};
+use crate::kernels::{Between, Brackets};
 use crate::key::{Key, KeyMap, Order};
-use crate::lines::{LineSorter, Lines};
+use crate::lines::LineSorter;
 use crate::scratch::Scratch;
+
+/// Each quantile of a selection takes as long as a sort of about so many keys, and so does the count
+/// of NaNs before it.
+const SORTED_PER_QUANTILE: usize = 384;
 
 /// `results` has a row for each quantile and a column for each line.
 pub fn quantiles<K: Key>(
@@ -65,7 +68,7 @@ pub struct Found<'a, T> {
 
 /// Where a quantile lies among sorted numbers.
 #[inline(always)]
-fn locate(quantile: f64, numbers: usize) -> (Places, f64) {
+fn locate(quantile: f64, numbers: usize) -> (Between, f64) {
     let place = numbers.saturating_sub(1) as f64 * quantile;
     let low = (place as usize).min(numbers.saturating_sub(1));
     let weight = place - low as f64;
@@ -94,7 +97,7 @@ pub struct Bracketer<'a, T: Engine> {
     keys: Scratch<T>,
     weights: Scratch<f64>,
     /// For columns: by quantile, and then by the number of NaNs.
-    places: Vec<Vec<Places>>,
+    places: Vec<Vec<Between>>,
 }
 
 impl<'a, T: Engine> Bracketer<'a, T> {
@@ -145,7 +148,7 @@ impl<'a, T: Engine> Bracketer<'a, T> {
         }
     }
 
-    fn places_by_nans(&self, quantile: f64, len: usize) -> Vec<Places> {
+    fn places_by_nans(&self, quantile: f64, len: usize) -> Vec<Between> {
         if self.map.last_number() == T::MAX {
             vec![locate(quantile, len).0]
         } else if self.skip_nan {
@@ -159,25 +162,26 @@ impl<'a, T: Engine> Bracketer<'a, T> {
         let (lines, map, machine) = (chunk.lines, self.map, self.sorter.machine);
         let (keys, last_number) = (self.straightener.copy(chunk), map.last_number());
         let is_nan = |key: &T| map.rank(*key) > last_number;
-        // Short lines are sorted together. A long one gets the places right that are read below.
-        if lines.count() > 1 && lines.longest() < MIN_SELECTED {
-            self.sorter.sort(keys, lines, map);
-        } else {
-            for line in lines.iter() {
-                let keys = &mut keys[line];
-                let nans = machine.vectorize(
-                    keys.len(),
-                    #[inline(always)]
-                    || keys.iter().filter(|key| is_nan(key)).count(),
-                );
-                let numbers = keys.len() - nans;
-                let mut places: Vec<usize> =
-                    self.quantiles.iter().flat_map(|&q| locate(q, numbers).0).collect();
-                places.extend((nans > 0).then_some(numbers));
-                places.sort_unstable();
-                let line = Lines::one(keys.len());
-                select(&mut self.sorter, keys, line, Some(&places), map);
+        // A long line gets only the places right that are read below.
+        let (longest_sorted, mut places) =
+            (SORTED_PER_QUANTILE.saturating_mul(self.quantiles.len() + 1), Vec::new());
+        for (lines, range, is_long) in lines.around_longer(longest_sorted) {
+            let keys = &mut keys[range];
+            if !is_long {
+                self.sorter.sort(keys, lines, map);
+                continue;
             }
+            let nans = machine.vectorize(
+                keys.len(),
+                #[inline(always)]
+                || keys.iter().filter(|key| is_nan(key)).count(),
+            );
+            let numbers = keys.len() - nans;
+            places.clear();
+            places.extend(self.quantiles.iter().flat_map(|&q| locate(q, numbers).0));
+            places.extend((nans > 0).then_some(numbers));
+            places.sort_unstable();
+            T::select(keys, &places, map, &machine);
         }
         for (quantile, &q) in self.quantiles.iter().enumerate() {
             let (lows, highs) = self.keys.take(2 * lines.count()).split_at_mut(lines.count());
@@ -206,6 +210,3 @@ impl<'a, T: Engine> Bracketer<'a, T> {
         }
     }
 }
-
-/// Shorter lines are sorted outright.
-const MIN_SELECTED: usize = 1024;

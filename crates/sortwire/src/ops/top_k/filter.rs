@@ -12,18 +12,17 @@ use crate::marks::PER_WORD;
 use crate::ops::sort::select;
 use crate::scratch::Scratch;
 
-/// Candidates are fetched and padded so many at a time.
-const FETCH: usize = 4;
-const PAD: usize = 16;
+/// Lines of up to this many keys are sooner sorted whole than listed a second time.
+const SHORT: usize = 200;
 
-/// A row of equal `width` for each line. Keys that tie are in the order of their places, and what
-/// pads a row comes after its first `k`.
-pub struct Candidates<'a, T> {
-    pub keys: &'a [T],
-    pub width: usize,
-    /// Where the keys stand in their lines, in rows of `room`.
+/// The places of each line's candidates. Those of keys that tie are in order.
+pub struct Listed<'a, T> {
+    /// A list of `room` for each line.
     pub places: &'a [u32],
     pub room: usize,
+    pub counts: &'a [usize],
+    /// About the least rank of a candidate, and a rank that none is above.
+    pub ranks: (T, T),
 }
 
 pub struct Filter<T: Engine> {
@@ -36,7 +35,6 @@ pub struct Filter<T: Engine> {
     limits: Scratch<T>,
     counts: Scratch<usize>,
     places: Scratch<u32>,
-    keys: Scratch<T>,
 }
 
 impl<T: Engine> Filter<T> {
@@ -51,14 +49,14 @@ impl<T: Engine> Filter<T> {
             limits: Scratch::default(),
             counts: Scratch::default(),
             places: Scratch::default(),
-            keys: Scratch::default(),
         }
     }
 
-    /// The places in a line must fit 32 bits.
-    pub fn run(&mut self, keys: &[T], lines: Lines<'_>) -> Candidates<'_, T> {
+    /// The places in a line must fit 32 bits. Returns `None` if the lines had better be sorted whole.
+    pub fn run(&mut self, keys: &[T], lines: Lines<'_>) -> Option<Listed<'_, T>> {
         let (k, map, kernels) = (self.k, self.map, self.sorter.kernels);
         let (lanes, mean_len) = (kernels.limits().lanes, keys.len() / lines.count());
+        // Twice what random keys need, and more where a second listing would cost more.
         let room = 3 * k + 16 + mean_len / 64;
         let places = self.places.take(lines.count() * room + PER_WORD);
         let (limits, counts) = (self.limits.take(lines.count()), self.counts.take(lines.count()));
@@ -94,45 +92,19 @@ impl<T: Engine> Filter<T> {
             limiter.find(keys, lines, map, limits);
             kernels.list_lines(keys, lines, map, limits, Lists { places, room, counts });
         }
-        let least = limiter.least;
-        let (mut width, mut fewest, mut highest) = (k, usize::MAX, T::MIN);
-        for (i, (count, &limit)) in counts.iter_mut().zip(&*limits).enumerate() {
-            if *count > room {
-                let (keys, list) = (&keys[lines.at(i)], &mut places[i * room..][..room]);
-                *count = list_again(&self.sorter, keys, k, map, limit, list);
-            }
-            (width, fewest, highest) = (width.max(*count), fewest.min(*count), highest.max(limit));
+        let ranks =
+            (limiter.least, limits.iter().fold(T::MIN, |highest, &limit| highest.max(limit)));
+        let overflows = counts.iter().filter(|&&count| count > room).count();
+        if mean_len <= SHORT && 4 * overflows > lines.count() {
+            return None;
         }
-
-        // Equal keys would pass for ties that an argsort has to settle.
-        let step = (highest.into().abs_diff(least.into()) >> 14) as i64 + 1;
-        let pads = (width - fewest).next_multiple_of(PAD);
-        let (padding, candidates) =
-            self.keys.take(2 * pads + lines.count() * width + FETCH).split_at_mut(pads);
-        padding.iter_mut().fold(highest.into(), |rank: i64, key| {
-            let rank = rank.saturating_add(step).min(T::MAX.into());
-            *key = map.bits(T::truncate(rank));
-            rank
-        });
-        // Loops of the same length for every line are predicted. The next row writes over the excess.
-        for (i, (line, &count)) in lines.iter().zip(&*counts).enumerate() {
-            let (keys, row) = (&keys[line], &mut candidates[i * width..]);
-            fetch(keys, &places[i * room..], &mut row[..width.next_multiple_of(FETCH)]);
-            let pieces = row[count..].as_chunks_mut::<PAD>().0.iter_mut();
-            pieces
-                .zip(padding.as_chunks().0)
-                .for_each(|(to, piece)| *to = *core::hint::black_box(piece));
+        for (i, count) in
+            counts.iter_mut().enumerate().filter(|(_, count)| **count > room).take(overflows)
+        {
+            let (keys, list) = (&keys[lines.at(i)], &mut places[i * room..][..room]);
+            *count = list_again(&self.sorter, keys, k, map, limits[i], list);
         }
-        Candidates { keys: &candidates[..lines.count() * width], width, places, room }
-    }
-}
-
-/// Places past the end of a list hold anything.
-#[inline(always)]
-fn fetch<T: Copy>(keys: &[T], places: &[u32], to: &mut [T]) {
-    let last = keys.len().checked_sub(1).expect("at least k keys");
-    for (to, places) in to.as_chunks_mut::<FETCH>().0.iter_mut().zip(places.as_chunks().0) {
-        *to = places.map(|place| keys[(place as usize).min(last)]);
+        Some(Listed { places, room, counts, ranks })
     }
 }
 
@@ -153,7 +125,7 @@ impl<T: Engine> Limiter<'_, T> {
         let minima = self.minima.take(lines.count() * groups);
         kernels.group_minima(keys, lines, map, minima, groups);
         let rows = Lines::Rows { count: lines.count(), width: groups };
-        select(self.sorter, minima, rows, Some(&[k - 1]), KeyMap::IDENTITY);
+        select(self.sorter, minima, rows, k - 1, KeyMap::IDENTITY);
         self.least = self.least.min(minima[0]);
         for (limit, row) in limits.iter_mut().zip(minima.chunks_exact(groups)) {
             *limit = *self.map.ties_of(row[k - 1]).end();
@@ -174,7 +146,7 @@ fn list_again<T: Engine>(
     list: &mut [u32],
 ) -> usize {
     let (mut places, room) = (vec![0; list.len() + PER_WORD], list.len());
-    let up_to = |limit: T, places: &mut [u32]| {
+    let up_to = |keys: &[T], limit: T, places: &mut [u32]| {
         let counts = &mut [0];
         sorter.kernels.list_lines(
             keys,
@@ -186,8 +158,11 @@ fn list_again<T: Engine>(
         counts[0]
     };
     let (first, last) = map.ties_of(limit).into_inner();
-    let before =
-        if first == T::MIN { 0 } else { up_to(first.wrapping_sub(T::truncate(1)), &mut places) };
+    let before = if first == T::MIN {
+        0
+    } else {
+        up_to(keys, first.wrapping_sub(T::truncate(1)), &mut places)
+    };
     if before > room {
         let mut copy = keys.to_vec();
         T::select(&mut copy, &[k - 1], map, &sorter.machine);
@@ -195,7 +170,11 @@ fn list_again<T: Engine>(
     }
     list[..before].copy_from_slice(&places[..before]);
     if before < k {
-        up_to(last, &mut places);
+        // The first `k` of them are likely to lie near the start.
+        let mut len = PER_WORD;
+        while up_to(&keys[..len.min(keys.len())], last, &mut places) < k && len < keys.len() {
+            len = len.saturating_mul(8);
+        }
         let ties = places[..k].iter().filter(|&&place| map.rank(keys[place as usize]) >= first);
         list[before..k].iter_mut().zip(ties).for_each(|(to, &place)| *to = place);
     }

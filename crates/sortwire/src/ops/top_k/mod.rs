@@ -1,5 +1,6 @@
 //! The first `k` of each line's stable argsort, without sorting the rest.
 
+mod candidates;
 mod filter;
 
 use filter::Filter;
@@ -57,33 +58,46 @@ struct Picker<T: Engine> {
     machine: Machine,
     filter: Filter<T>,
     argsorter: Argsorter<T>,
+    candidates: Scratch<T>,
     order: Scratch<i64>,
 }
 
 impl<T: Engine> Picker<T> {
     fn new(k: usize, map: KeyMap<T>, machine: &Machine) -> Self {
         let (filter, argsorter) = (Filter::new(k, map, machine), Argsorter::new(map, machine));
-        Self { k, map, machine: *machine, filter, argsorter, order: Scratch::default() }
+        Self {
+            k,
+            map,
+            machine: *machine,
+            filter,
+            argsorter,
+            candidates: Scratch::default(),
+            order: Scratch::default(),
+        }
     }
 
     fn run(&mut self, keys: &[T], lines: Lines<'_>, values: &mut [T], indices: &mut [i64]) {
         let k = self.k;
         if lines.count() == 1 && keys.len() > PIECE && keys.len() / 2 / MIN_KEYS_PER_RESULT >= k {
             self.by_halves(keys, values, indices);
-        } else if sorts_whole(lines, k) || u32::try_from(keys.len()).is_err() {
+        } else if !sorts_whole(lines, k)
+            && u32::try_from(keys.len()).is_ok()
+            && let Some(listed) = self.filter.run(keys, lines)
+        {
+            let (keys, width) =
+                candidates::gather(keys, lines, &listed, self.map, &mut self.candidates);
+            let (rows, order) =
+                (Lines::Rows { count: lines.count(), width }, self.order.take(keys.len()));
+            self.argsorter.run(keys, rows, order);
+            let index = |line: usize| {
+                let places = &listed.places[line * listed.room..][..width];
+                move |place: usize| places[place] as usize
+            };
+            take_first(k, keys, rows, order, index, values, indices);
+        } else {
             let order = self.order.take(keys.len());
             self.argsorter.run(keys, lines, order);
             take_first(k, keys, lines, order, |_| |place| place, values, indices);
-        } else {
-            let candidates = self.filter.run(keys, lines);
-            let rows = Lines::Rows { count: lines.count(), width: candidates.width };
-            let order = self.order.take(rows.keys());
-            self.argsorter.run(candidates.keys, rows, order);
-            let index = |line: usize| {
-                let places = &candidates.places[line * candidates.room..][..candidates.width];
-                move |place: usize| places[place] as usize
-            };
-            take_first(k, candidates.keys, rows, order, index, values, indices);
         }
     }
 
