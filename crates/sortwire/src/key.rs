@@ -186,6 +186,18 @@ impl<T: Lane> KeyMap<T> {
         T::MAX.wrapping_sub(self.nans()).wrapping_sub(self.nans())
     }
 
+    /// The first and the last bits of the keys up to `rank`, if they are one range that may wrap round.
+    /// Floats are until they reach a zero.
+    #[inline(always)]
+    pub fn bits_up_to(self, rank: T) -> Option<(T, T)> {
+        let (least, most) = (self.bits(T::MIN), self.bits(rank));
+        if self.rotation() == T::ZERO {
+            Some(if self.packed & 1 == 0 { (least, most) } else { (most, least) })
+        } else {
+            (rank < T::ZERO.wrapping_sub(self.nans())).then_some((most, least))
+        }
+    }
+
     /// The ranks that tie with `rank` in a stable sort.
     #[inline(always)]
     pub fn ties_of(self, rank: T) -> RangeInclusive<T> {

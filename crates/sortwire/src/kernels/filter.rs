@@ -5,7 +5,7 @@ use crate::lane::Lane;
 use crate::lines::Lines;
 use crate::marks::PER_WORD;
 use crate::network::lanes;
-use crate::network::layout::Preceding;
+
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};
@@ -52,7 +52,7 @@ pub fn block_minima<V: Vector>(
 }
 
 /// Deals each line out to `groups`, a whole number of vectors, and finds the least rank in each
-/// group. The keys past a line's last whole vector are left out.
+/// group. A few keys are left out.
 #[inline(always)]
 pub fn group_minima<V: Vector>(
     cpu: V::Cpu,
@@ -70,13 +70,13 @@ pub fn group_minima<V: Vector>(
                 PREFETCH_DISTANCE / 2,
                 size_of_val(keys).min(PREFETCH_DISTANCE as usize),
             );
+            // Without it, keys that have a period would have their best in only a few groups.
+            let skew = usize::from(keys.len() >= 20 * groups);
             for (v, minima) in minima.chunks_exact_mut(V::LANES).enumerate() {
                 let (mut so_far, mut at) = (V::splat(cpu, Lane::MAX), v * V::LANES);
                 while let Some(keys) = keys.get(at..at + 3 * groups + V::LANES) {
-                    // Otherwise keys with a period would have their best in only a few groups.
-                    so_far = so_far.shuffle::<Preceding<V>>(so_far).0;
                     so_far = so_far.compare_exchange(least::<V, 4>(cpu, keys, groups, map)).0;
-                    at += 4 * groups;
+                    at += 4 * groups + skew;
                 }
                 while let Some(keys) = keys.get(at..at + V::LANES) {
                     so_far = so_far.compare_exchange(least::<V, 1>(cpu, keys, groups, map)).0;
@@ -148,6 +148,9 @@ pub struct Lists<'a> {
 struct List<'a, V: Vector> {
     map: KeyMap<V::Lane>,
     limits: V,
+    /// If the keys within the limit are a range of bits: what moves its start to the least value, and
+    /// where its end is then.
+    range: Option<(V, V)>,
     places: &'a mut [u32],
     room: usize,
     count: usize,
@@ -162,8 +165,16 @@ impl<'a, V: Vector> List<'a, V> {
         places: &'a mut [u32],
         room: usize,
     ) -> Self {
+        let range = match map.bits_up_to(limit) {
+            Some((first, last)) => {
+                let shift = V::Lane::MIN.wrapping_sub(first);
+                Some((V::splat(cpu, shift), V::splat(cpu, last.wrapping_add(shift))))
+            }
+            None => None,
+        };
         Self {
             map,
+            range,
             limits: V::splat(cpu, limit),
             places: &mut places[..room + PER_WORD],
             room,
@@ -197,13 +208,20 @@ impl<'a, V: Vector> List<'a, V> {
         let (cpu, mut above) = (self.limits.cpu(), 0);
         for step in 0..if SHORT { keys.len() } else { PER_WORD }.div_ceil(4 * V::LANES) {
             let keys = &keys[step * 4 * V::LANES..];
-            let ranks: [V; 4] = if SHORT {
-                lanes::load_padded(cpu, keys, self.map)
+            let mut vectors: [[V; 4]; 1] = [if SHORT {
+                lanes::load_padded(cpu, keys, KeyMap::IDENTITY)
             } else {
-                lanes::load(cpu, keys, self.map)
+                lanes::load(cpu, keys, KeyMap::IDENTITY)
+            }];
+            let limits = if let Some((shift, last)) = self.range {
+                unroll!(4, |v| vectors[0][v] = vectors[0][v].add(shift));
+                last
+            } else {
+                self.map.encode(&mut vectors);
+                self.limits
             };
             unroll!(4, |v| above |=
-                u64::from(ranks[v].greater(self.limits)) << ((4 * step + v) * V::LANES));
+                u64::from(vectors[0][v].greater(limits)) << ((4 * step + v) * V::LANES));
         }
         !above
     }

@@ -28,7 +28,7 @@ pub const fn max_width<V: Vector>() -> usize {
     match V::REACH.vectors {
         _ if V::LANES == 1 => 0,
         vectors @ ..=ROW => vectors,
-        _ => 2 * ROW,
+        _ => 2 * ROW + ROW / 2,
     }
 }
 
@@ -41,13 +41,13 @@ pub fn sort<V: Vector>(
     map: KeyMap<V::Lane>,
 ) -> usize {
     macro_rules! by_width {
-        ($($width:literal x $rows:literal),*; $($more:literal)*) => {
+        ($($width:literal x $rows:literal),*; $($full:literal + $more:literal),*) => {
             match width {
                 $($width if const { $width <= max_width::<V>() } => {
                     sort_rows::<V, $width, { $width * $rows / 2 }>(cpu, keys, map)
                 })*
-                $(_ if const { ROW < max_width::<V>() } && width <= ROW + $more => {
-                    sort_wider::<V, $more>(cpu, keys, width, map)
+                $(_ if const { ROW < max_width::<V>() } && width <= $full * ROW + $more => {
+                    sort_wider::<V, { $full + 1 }, { $full * ROW }, $more>(cpu, keys, width, map)
                 })*
                 _ => unreachable!("too wide for the registers"),
             }
@@ -57,7 +57,7 @@ pub fn sort<V: Vector>(
     by_width!(
         2 x 1, 3 x 4, 4 x 4, 5 x 4, 6 x 2, 7 x 2, 8 x 2, 9 x 2,
         10 x 2, 11 x 2, 12 x 1, 13 x 2, 14 x 1, 15 x 2, 16 x 1;
-        4 8 12 16
+        1 + 4, 1 + 8, 1 + 12, 1 + 16, 2 + 4, 2 + 8
     )
 }
 
@@ -92,49 +92,58 @@ fn sort_rows<V: Vector, const W: usize, const HALF: usize>(
     })
 }
 
-/// For rows of `ROW` keys and `MORE`, or up to three fewer. Each is loaded by itself, and its last
-/// vector runs on into the next row. So the rows' ends are stored before their starts, and the start
-/// of the row after them is put back.
+/// For rows of `FULL` keys and `MORE`, or up to three fewer, which take `ROWS` rows of vectors. Each is
+/// loaded by itself, and its last vector runs on into the next row. So the rows' ends are stored before
+/// their starts, and the start of the row after them is put back.
 #[inline(always)]
-fn sort_wider<V: Vector, const MORE: usize>(
+fn sort_wider<V: Vector, const ROWS: usize, const FULL: usize, const MORE: usize>(
     cpu: V::Cpu,
     keys: &mut [V::Lane],
     width: usize,
     map: KeyMap<V::Lane>,
 ) -> usize {
     kernel!(V, cpu, {
-        assert!(width > ROW + MORE - 4 && width <= ROW + MORE);
+        assert!(width > FULL + MORE - 4 && width <= FULL + MORE);
         let (step, padding) = (width * V::LANES, V::splat(cpu, Lane::MAX));
         let mut done = 0;
         while let Some(keys) = keys[done..].get_mut(..step + V::LANES) {
-            prefetch(keys.as_ptr(), PREFETCH_DISTANCE, (ROW + MORE) * size_of::<V>());
+            prefetch(keys.as_ptr(), PREFETCH_DISTANCE, (FULL + MORE) * size_of::<V>());
             let place =
-                |h: usize, i: usize| i % V::LANES * width + h * ROW + i / V::LANES * V::LANES;
-            let is_used = |h: usize, i: usize| h == 0 || i / V::LANES * V::LANES < MORE;
-            let (mut rows, after) = ([[padding; ROW]; 2], V::load(cpu, &keys[step..]));
-            unroll!(2, |h| unroll!(ROW, |i| if is_used(h, i) {
-                rows[h][i] = V::load(cpu, &keys[place(h, i)..]);
-            }));
-            unroll!(2, |h| lanes::transpose_squares(&mut rows[h]));
-            let ([start], [rest]) = rows.split_at_mut(1) else { unreachable!() };
-            let end: &mut [V; MORE] = rest.first_chunk_mut().expect("at most a row");
-            map.encode(from_mut(start));
+                |r: usize, i: usize| i % V::LANES * width + r * ROW + i / V::LANES * V::LANES;
+            let is_used = |r: usize, i: usize| r * ROW + i / V::LANES * V::LANES < FULL + MORE;
+            let (mut rows, after) = ([[padding; ROW]; ROWS], V::load(cpu, &keys[step..]));
+            unroll!(ROWS, |r| {
+                unroll!(ROW, |i| if is_used(r, i) {
+                    rows[r][i] = V::load(cpu, &keys[place(r, i)..]);
+                });
+                lanes::transpose_squares(&mut rows[r]);
+                if r < ROWS - 1 {
+                    map.encode(from_mut(&mut rows[r]));
+                    wires::sort(&mut rows[r]);
+                }
+                if r == 1 && ROWS > 2 {
+                    wires::odd_even_merge::<V, ROW, ROW>(rows.as_flattened_mut());
+                }
+            });
+            let end: &mut [V; MORE] = rows[ROWS - 1].first_chunk_mut().expect("at most a row");
             map.encode(from_mut(end));
-            unroll!(3, |i| if ROW + MORE - i > width {
+            unroll!(3, |i| if FULL + MORE - i > width {
                 end[MORE - 1 - i] = padding;
             });
-            wires::sort(start);
             wires::sort(end);
-            wires::odd_even_merge::<V, ROW, MORE>(rows.as_flattened_mut());
-            map.decode(from_mut(&mut rows[0]));
-            map.decode(from_mut(rows[1].first_chunk_mut::<MORE>().expect("at most a row")));
+            wires::odd_even_merge::<V, FULL, MORE>(rows.as_flattened_mut());
+            map.decode(from_mut(rows[ROWS - 1].first_chunk_mut::<MORE>().expect("at most a row")));
             unroll!(ROW, |i| if i >= MORE {
-                rows[1][i] = rows[1][i % MORE];
+                rows[ROWS - 1][i] = rows[ROWS - 1][i % MORE];
             });
-            unroll!(2, |h| {
-                lanes::transpose_squares(&mut rows[1 - h]);
-                unroll!(ROW, |i| if is_used(1 - h, i) {
-                    rows[1 - h][i].store(&mut keys[place(1 - h, i)..]);
+            unroll!(ROWS, |back| {
+                let r = ROWS - 1 - back;
+                if back > 0 {
+                    map.decode(from_mut(&mut rows[r]));
+                }
+                lanes::transpose_squares(&mut rows[r]);
+                unroll!(ROW, |i| if is_used(r, i) {
+                    rows[r][i].store(&mut keys[place(r, i)..]);
                 });
             });
             after.store(&mut keys[step..]);

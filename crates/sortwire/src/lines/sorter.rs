@@ -70,7 +70,7 @@ impl<T: Engine> LineSorter<T> {
         }
     }
 
-    /// Sorts so many `tiles` of rows that each fill `used` lanes. `keys` starts where the first tile does.
+    /// Sorts so many `tiles` of rows that each fill `used` lanes. The first starts with `keys`.
     fn sort_tiled_rows(
         &mut self,
         keys: &mut [T],

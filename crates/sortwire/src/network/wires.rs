@@ -14,7 +14,11 @@ pub fn sort<V: Vector, const N: usize>(wires: &mut [V; N]) {
 /// Merges a sorted run of `A` wires with the run of `B` that follows it.
 #[inline(always)]
 pub fn odd_even_merge<V: Vector, const A: usize, const B: usize>(wires: &mut [V]) {
-    apply(Networks::<A, B>::ODD_EVEN_MERGE, wires);
+    let list = Networks::<A, B>::ODD_EVEN_MERGE;
+    apply(list, wires);
+    if const { Networks::<A, B>::ODD_EVEN_MERGE.len() > MAX_TURNS } {
+        apply(&list[MAX_TURNS..], wires);
+    }
 }
 
 /// Sorts a bitonic sequence.
@@ -49,9 +53,9 @@ impl<const A: usize, const B: usize> Networks<A, B> {
     const HALF_CLEANER: &[Comparator] = List::of(Schedule::HalfCleaner(2 * A)).as_slice();
 }
 
-/// A schedule's comparators. The longest is the odd-even merge of 16 + 16.
+/// A schedule's comparators. The longest is the odd-even merge of 32 + 8.
 pub struct List {
-    comparators: [Comparator; 65],
+    comparators: [Comparator; 85],
     len: usize,
 }
 
@@ -66,7 +70,10 @@ impl List {
     }
 }
 
-/// Runs a constant [`List`]. The turns past its end vanish when this is inlined.
+/// Enough for all but the longest list. Each use of [`apply`] takes build time for every one.
+const MAX_TURNS: usize = 65;
+
+/// Runs the first `MAX_TURNS` of a constant [`List`]. The turns past its end vanish when this is inlined.
 #[inline(always)]
 fn apply<V: Vector>(list: &[Comparator], wires: &mut [V]) {
     #[inline(always)]
@@ -83,7 +90,7 @@ fn apply<V: Vector>(list: &[Comparator], wires: &mut [V]) {
         )*};
     }
     if cfg!(unoptimized) {
-        (0..list.len()).for_each(|turn| take_turn(turn, list, wires));
+        (0..list.len().min(MAX_TURNS)).for_each(|turn| take_turn(turn, list, wires));
     } else {
         unrolled!(
             0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24

@@ -44,7 +44,7 @@ test_each_fixed_size_key!(columns_of_every_height);
 
 fn every_count_of_short_lines<K: Reference>() {
     let rng = &mut rng_for::<K>();
-    for len in 1..=34 {
+    for len in 1..=42 {
         for count in (1..=18).chain(around([24, 32, 48, 64])) {
             check_all::<K>(&Layout::Rows(len), count * len, rng);
             check_all::<K>(&Layout::Columns(count), count * len, rng);

@@ -79,7 +79,9 @@ impl TextJob<'_> {
         if args.argsort && items.empty > 0 && (args.flat || self.direction != Direction::Whole) {
             // Unlike values, indices do not show that a stray delimiter has made a cell.
             let empty = items.empty;
-            self.job.progress.tell(format_args!("empty cells have indices too; found {empty}, which a stray delimiter would also make"));
+            self.job.progress.tell(format_args!(
+                "empty cells have indices too; found {empty}, perhaps from stray delimiters"
+            ));
         }
         self.job.progress.stage("sorting");
         let mut order = self.order(items, &shape).with_context(name)?;
