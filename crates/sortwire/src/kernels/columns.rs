@@ -20,7 +20,7 @@ const STEP: usize = 4;
 
 /// The vectors that the tile of a column of `len` takes up.
 pub const fn pitch(len: usize) -> usize {
-    len.next_multiple_of(if len <= ROW { STEP } else { ROW })
+    len.next_multiple_of(if len <= 2 * ROW { STEP } else { ROW })
 }
 
 /// Runs `$body` with the size of the network for a band of `$rows` as the constant `$N`.
@@ -53,7 +53,9 @@ pub fn sort<V: Vector>(
         let band = from.block(top..len.min(top + ROW), 0..from.columns());
         with_band!(band.rows(), |N| load_band::<V, N>(cpu, band, &mut tiles[top..], pitch, map));
     }
-    if len > ROW {
+    if len > ROW && pitch < 2 * ROW {
+        with_band!(len - ROW, |N| merge_bands::<V, N>(cpu, tiles, ahead); 4 8 12);
+    } else if len > ROW {
         for tile in tiles.chunks_exact_mut(pitch) {
             let rows = tile.as_chunks_mut().0;
             for pair in rows.as_chunks_mut::<2>().0 {
@@ -65,6 +67,15 @@ pub fn sort<V: Vector>(
                 block::finish(rows);
             }
         }
+    }
+}
+
+/// For tiles of one whole band and `N` more vectors.
+#[inline(always)]
+fn merge_bands<V: Vector, const N: usize>(cpu: V::Cpu, tiles: &mut [V], ahead: &mut Ahead) {
+    for tile in tiles.chunks_exact_mut(ROW + N) {
+        ahead.fetch(size_of::<Row<V>>());
+        kernel!(V, cpu, wires::odd_even_merge::<V, ROW, N>(&mut tile[..ROW + N]));
     }
 }
 
@@ -94,7 +105,7 @@ fn load_band<V: Vector, const N: usize>(
             wires::sort(&mut wires[0]);
             let to = &mut tiles[tile * pitch..];
             to[..N].copy_from_slice(&wires[0]);
-            if pitch > ROW {
+            if pitch > 2 * ROW {
                 to[N..ROW].fill(padding);
             }
         }
