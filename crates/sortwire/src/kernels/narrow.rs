@@ -94,7 +94,8 @@ fn sort_rows<V: Vector, const W: usize, const HALF: usize>(
 
 /// For rows of `FULL` keys and `MORE`, or up to three fewer, which take `ROWS` rows of vectors. Each is
 /// loaded by itself, and its last vector runs on into the next row. So the rows' ends are stored before
-/// their starts, and the start of the row after them is put back.
+/// their starts. The start of the row after them waits in a register, since loading it again would
+/// wait for all those stores.
 #[inline(always)]
 fn sort_wider<V: Vector, const ROWS: usize, const FULL: usize, const MORE: usize>(
     cpu: V::Cpu,
@@ -105,15 +106,19 @@ fn sort_wider<V: Vector, const ROWS: usize, const FULL: usize, const MORE: usize
     kernel!(V, cpu, {
         assert!(width > FULL + MORE - 4 && width <= FULL + MORE);
         let (step, padding) = (width * V::LANES, V::splat(cpu, Lane::MAX));
-        let mut done = 0;
+        if keys.len() < step + V::LANES {
+            return 0;
+        }
+        let (mut done, mut next) = (0, V::load(cpu, keys));
         while let Some(keys) = keys[done..].get_mut(..step + V::LANES) {
             prefetch(keys.as_ptr(), PREFETCH_DISTANCE, (FULL + MORE) * size_of::<V>());
             let place =
                 |r: usize, i: usize| i % V::LANES * width + r * ROW + i / V::LANES * V::LANES;
             let is_used = |r: usize, i: usize| r * ROW + i / V::LANES * V::LANES < FULL + MORE;
-            let (mut rows, after) = ([[padding; ROW]; ROWS], V::load(cpu, &keys[step..]));
+            let mut rows = [[padding; ROW]; ROWS];
+            rows[0][0] = core::mem::replace(&mut next, V::load(cpu, &keys[step..]));
             unroll!(ROWS, |r| {
-                unroll!(ROW, |i| if is_used(r, i) {
+                unroll!(ROW, |i| if is_used(r, i) && r + i > 0 {
                     rows[r][i] = V::load(cpu, &keys[place(r, i)..]);
                 });
                 lanes::transpose_squares(&mut rows[r]);
@@ -146,9 +151,9 @@ fn sort_wider<V: Vector, const ROWS: usize, const FULL: usize, const MORE: usize
                     rows[r][i].store(&mut keys[place(r, i)..]);
                 });
             });
-            after.store(&mut keys[step..]);
             done += step;
         }
+        next.store(&mut keys[done..]);
         done
     })
 }
