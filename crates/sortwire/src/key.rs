@@ -194,14 +194,14 @@ impl<T: Lane> KeyMap<T> {
         if self.rotation() == T::ZERO {
             Some(if self.packed & 1 == 0 { (least, most) } else { (most, least) })
         } else {
-            (rank < T::ZERO.wrapping_sub(self.nans())).then_some((most, least))
+            (rank < self.second_zero()).then_some((most, least))
         }
     }
 
     /// The ranks that tie with `rank` in a stable sort.
     #[inline(always)]
     pub fn ties_of(self, rank: T) -> RangeInclusive<T> {
-        let (one, second_zero) = (T::truncate(1), T::ZERO.wrapping_sub(self.nans()));
+        let (one, second_zero) = (T::truncate(1), self.second_zero());
         let zeros = second_zero.wrapping_sub(one)..=second_zero;
         if rank > self.last_number() {
             self.last_number().wrapping_add(one)..=T::MAX
@@ -219,8 +219,7 @@ impl<T: Lane> KeyMap<T> {
             return ranks;
         }
         let (cpu, one) = (ranks.cpu(), T::truncate(1));
-        let (first_zero, second_zero) =
-            self.ties_of(T::ZERO.wrapping_sub(self.nans())).into_inner();
+        let (first_zero, second_zero) = self.ties_of(self.second_zero()).into_inner();
         let [first_zero, second_zero, first_nan] = [
             V::splat(cpu, first_zero),
             V::splat(cpu, second_zero),
@@ -231,6 +230,12 @@ impl<T: Lane> KeyMap<T> {
             ranks.compare_exchange(first_nan).0,
             ranks.compare_exchange(first_zero).0,
         )
+    }
+
+    /// The rank of whichever zero sorts later, for floats.
+    #[inline(always)]
+    fn second_zero(self) -> T {
+        T::ZERO.wrapping_sub(self.nans())
     }
 
     /// The number of NaNs of one sign.

@@ -5,7 +5,6 @@ use crate::lane::Lane;
 use crate::lines::Lines;
 use crate::marks::PER_WORD;
 use crate::network::lanes;
-
 use crate::prefetch::prefetch;
 use crate::unroll::unroll;
 use crate::vector::{Vector, kernel};

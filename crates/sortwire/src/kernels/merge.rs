@@ -49,8 +49,10 @@ fn in_steps<V: Vector, const N: usize, const HALF: usize>(
         let step = N * V::LANES;
         let (mut a, mut b) = (a, b);
         for to in to.chunks_mut(step) {
-            for stream in [a.as_ptr(), b.as_ptr(), to.as_ptr()].into_iter().filter(|_| N == STEP) {
-                prefetch(stream, PREFETCH_DISTANCE, N * size_of::<V>());
+            if N == STEP {
+                for stream in [a.as_ptr(), b.as_ptr(), to.as_ptr()] {
+                    prefetch(stream, PREFETCH_DISTANCE, N * size_of::<V>());
+                }
             }
             let (mut low, other): ([V; N], [V; N]) = if N == STEP && a.len().min(b.len()) >= step {
                 (lanes::load(cpu, a, map), lanes::load(cpu, b, map))

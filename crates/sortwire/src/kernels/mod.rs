@@ -14,7 +14,6 @@ mod transpose;
 pub use columns::pitch;
 pub use filter::{BLOCK_VECTORS, Lists};
 pub use lines::Placed;
-
 pub use pick::{Between, Brackets};
 
 use crate::grid::{Grid, GridMut};

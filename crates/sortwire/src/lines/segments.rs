@@ -1,7 +1,7 @@
 //! Sorts ragged segments by gathering those of like length into tiles.
 
 use super::sorter::fills_enough;
-use super::{LineSorter, Offsets};
+use super::{LineSorter, Lines, Offsets};
 use crate::engine::Engine;
 use crate::kernels::{Limits, MAX_TILE_LANES, Placed};
 use crate::key::KeyMap;
@@ -47,17 +47,12 @@ pub fn sort<T: Engine>(
     map: KeyMap<T>,
 ) {
     // A tile reaches back before its lines, so it cannot take those at the very start.
-    let (base, mut next) = (offsets.at(0), 0);
-    while offsets.len() - next > 1 && (offsets.len() < MIN_BINNED || offsets.at(next) - base < ROW)
-    {
-        T::sort(
-            &mut keys[offsets.at(next) - base..offsets.at(next + 1) - base],
-            map,
-            &sorter.machine,
-        );
+    let (lines, is_few, mut next) = (Lines::Segments(offsets), offsets.len() < MIN_BINNED, 0);
+    for line in lines.iter().take_while(|line| is_few || line.start < ROW) {
+        T::sort(&mut keys[line], map, &sorter.machine);
         next += 1;
     }
-    if next + 1 == offsets.len() {
+    if next == lines.count() {
         return;
     }
     let mut bins = Bins { bins: vec![[[0; BIN]; 2]; BINS], counts: [0; _] };
@@ -66,7 +61,7 @@ pub fn sort<T: Engine>(
         Offsets::Narrow(offsets) => bins.fill(offsets, &mut next),
         Offsets::Wide(offsets) => bins.fill(offsets, &mut next),
     } {
-        let binned = offsets.at(next) - base;
+        let binned = lines.start(next);
         target.ahead = target.ahead.clamp(binned, binned + MAX_LEAD / size_of::<T>());
         target.sort(&mut bins.bins[full], full * STEP, BIN);
     }

@@ -17,19 +17,12 @@ const MIN_TILE_WIDTH: usize = 5;
 pub struct LineSorter<T: Engine> {
     pub kernels: &'static dyn Kernels<T>,
     pub machine: Machine,
-    lanes: usize,
     tiles: Scratch<T>,
 }
 
 impl<T: Engine> LineSorter<T> {
     pub fn new(machine: &Machine) -> Self {
-        let kernels = T::kernels(machine);
-        Self {
-            kernels,
-            machine: *machine,
-            lanes: kernels.limits().lanes,
-            tiles: Scratch::default(),
-        }
+        Self { kernels: T::kernels(machine), machine: *machine, tiles: Scratch::default() }
     }
 
     pub fn sort(&mut self, keys: &mut [T], lines: Lines<'_>, map: KeyMap<T>) {
@@ -83,7 +76,7 @@ impl<T: Engine> LineSorter<T> {
             core::array::from_fn(|row| (row.min(used - 1) * width) as u32);
         let lines = Placed {
             len: width,
-            firsts: &firsts[..self.lanes],
+            firsts: &firsts[..self.kernels.limits().lanes],
             lasts: &[width as u32 - 1; MAX_TILE_LANES],
             repeats: (tiles, used * width),
             ahead: (used * width).max(PREFETCH_DISTANCE / size_of::<T>()),
@@ -94,7 +87,7 @@ impl<T: Engine> LineSorter<T> {
     /// See [`Kernels::sort_lines`].
     #[inline(always)]
     pub(super) fn sort_tiles(&mut self, keys: &mut [T], lines: Placed<'_>, map: KeyMap<T>) {
-        let tile = self.tiles.take(lines.len.next_multiple_of(ROW) * self.lanes);
+        let tile = self.tiles.take(lines.len.next_multiple_of(ROW) * self.kernels.limits().lanes);
         self.kernels.sort_lines(keys, lines, tile, map);
     }
 

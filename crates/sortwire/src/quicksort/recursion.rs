@@ -16,10 +16,9 @@ pub fn sort<T: Lane>(kernels: &dyn Kernels<T>, keys: &mut [T], map: KeyMap<T>, t
     let workers = if size_of_val(keys) > 2 * TASK_BYTES { threads.count() } else { 1 };
     let share = keys.len().div_ceil(workers).max(parallel::MIN_BYTES / size_of::<T>());
     let quicksort = Quicksort { kernels, map, threads: (workers > 1).then_some(threads), share };
-    let sample = kernels.sample(keys, map);
     let patience = 2 * keys.len().ilog2();
     let piece = Piece { keys, min: T::MIN, max: T::MAX, patience, repetitive: false };
-    quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map, sample));
+    quicksort.threads.unwrap_or(Threads::ONE).enter(|| quicksort.split(piece, map));
 }
 
 struct Piece<'a, T> {
@@ -58,14 +57,13 @@ impl<T: Lane> Quicksort<'_, T> {
         } else if len <= kernels.leaf_len(piece.repetitive) {
             kernels.sort_leaf(piece.keys, self.map);
         } else {
-            let sample = kernels.sample(piece.keys, KeyMap::IDENTITY);
-            self.split(piece, KeyMap::IDENTITY, sample);
+            self.split(piece, KeyMap::IDENTITY);
         }
     }
 
     /// Splits a piece that `input` encodes, and sorts both sides.
-    fn split(&self, piece: Piece<'_, T>, input: KeyMap<T>, sample: Sample<T>) {
-        let Sample { pivot, repetitive } = sample;
+    fn split(&self, piece: Piece<'_, T>, input: KeyMap<T>) {
+        let Sample { pivot, repetitive } = self.kernels.sample(piece.keys, input);
         let one = T::truncate(1);
         // Keys equal to the pivot go to the low side. If they are many, their rank comes up again
         // as both pivot and `max`, and this splits them off as a piece that needs no sorting.

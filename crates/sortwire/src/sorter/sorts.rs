@@ -8,7 +8,6 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::key::Key;
 use crate::ops::pairs;
-
 use crate::shape::{AnyShape, Sealed, Shape};
 
 /// Fewer keys are sorted outright, which takes less time than to start a selection.

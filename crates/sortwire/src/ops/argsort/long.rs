@@ -24,6 +24,7 @@ impl<T: Lane> Line<'_, T> {
         if !packing.is_exact {
             packing = Packing::new(self.span(self.keys), self.keys.len());
         }
+        // The same steps without their calls for threads and ties, which a short line would notice.
         if packing.is_exact && indices.len() <= MAX_LEN {
             packing.pack(self.keys, self.map, (0, &ONE_LINE), indices, self.machine);
             i64::sort(indices, KeyMap::IDENTITY, self.machine);

@@ -101,10 +101,9 @@ impl<T: Engine> Argsorter<T> {
         } else if longest <= places::MAX_LEN {
             self.run_short(keys, lines, longest, indices);
         } else {
-            let (front, back) = lines.split_at(lines.count() / 2);
-            let (keys, indices) = (keys.split_at(front.keys()), indices.split_at_mut(front.keys()));
-            self.run(keys.0, front, indices.0);
-            self.run(keys.1, back, indices.1);
+            for (lines, range, _) in lines.around_longer(places::MAX_LEN) {
+                self.run(&keys[range.clone()], lines, &mut indices[range]);
+            }
         }
     }
 
