@@ -6,6 +6,7 @@ use core::mem::MaybeUninit;
 use core::ptr;
 
 use super::BatchMut;
+use crate::scratch::out_of_memory;
 use crate::threads::Threads;
 
 /// The most items that one task moves.
@@ -72,6 +73,7 @@ impl<T> Permuter<T> {
             let (first, len) = (rows.start * columns, rows.len());
             let mut slab = chunk.grid.block_mut(rows, 0..columns);
             self.0.clear();
+            self.0.try_reserve(len * columns).unwrap_or_else(out_of_memory);
             for place in 0..slab.rows() {
                 self.0.extend((0..columns).map(|column| {
                     let start = first + column * len;
@@ -93,7 +95,7 @@ impl<T> Permuter<T> {
     pub unsafe fn permute_slice(&mut self, items: &mut [T], indices: &[i64], threads: &Threads) {
         assert!(indices.len() == items.len());
         self.0.clear();
-        self.0.reserve_exact(items.len());
+        self.0.try_reserve_exact(items.len()).unwrap_or_else(out_of_memory);
         let (moved, items) =
             (&mut self.0.spare_capacity_mut()[..items.len()], Opaque::from_mut(items));
         // SAFETY: the caller's promise.

@@ -11,7 +11,7 @@ use crate::engine::Machine;
 use crate::error::Error;
 use crate::isa::{Cpu, Isa};
 use crate::key::{Key, KeyMap, Order};
-use crate::shape::{Form, Offset, Shape, Whole};
+use crate::shape::{AnyShape, Form, Offset, Shape, Whole};
 
 /// An operation, a shape and an order, each chosen by itself.
 ///
@@ -89,6 +89,14 @@ impl<S> Sorter<S> {
     #[inline(always)]
     fn map<K: Key>(&self) -> KeyMap<K::Lane> {
         KeyMap::new(K::KIND, self.order.unwrap_or_default())
+    }
+}
+
+impl<S: AnyShape> Sorter<S> {
+    /// How many lines the shape makes of `len` keys, if it fits them. That gives the lengths of the
+    /// slices for `top_k_into` and `quantiles_into`.
+    pub fn line_count(&self, len: usize) -> Result<usize, Error> {
+        Ok(self.shape.layout(len)?.lines.count())
     }
 }
 

@@ -7,6 +7,7 @@ use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::lane::Lane;
 use crate::marks::{self, PER_WORD};
+use crate::scratch::zeroed;
 
 /// The most words that one task packs or unpacks.
 const TASK: usize = 8 * MAX_LEN;
@@ -46,8 +47,12 @@ impl<T: Lane> Line<'_, T> {
         i64::sort(words, KeyMap::IDENTITY, machine);
         let shared = Vec::from_iter(map.shared_ranks().map(|rank| {
             let start = words.partition_point(|&word| packing.rank::<T>(word) < rank);
-            let run = words[start..].iter().take_while(|&&word| packing.rank::<T>(word) == rank);
-            (start, Vec::from_iter(run.map(|&word| keys[packing.index(word) as usize])))
+            let len = words[start..].partition_point(|&word| packing.rank::<T>(word) == rank);
+            let mut originals = zeroed(len);
+            for (original, &word) in originals.iter_mut().zip(&words[start..]) {
+                *original = keys[packing.index(word) as usize];
+            }
+            (start, originals)
         }));
         split_words(words, keys, packing, map, machine);
         for (start, originals) in shared {
@@ -56,17 +61,20 @@ impl<T: Lane> Line<'_, T> {
         true
     }
 
-    /// Sorts rising indices by their keys, whose ranks span fewer bits than in the round before.
+    /// Sorts rising indices by their keys, whose ranks agree in all but the `dropped` bits.
     #[inline]
-    pub fn settle(&self, indices: &mut [i64]) {
+    pub fn settle(&self, indices: &mut [i64], dropped: u32) {
         let rank = |index: i64| self.map.tied_rank(self.keys[index as usize]);
         if let [a, b] = indices {
             (*a, *b) = core::hint::select_unpredictable(rank(*a) > rank(*b), (*b, *a), (*a, *b));
         } else if !indices.is_sorted_by_key(|&index| rank(index)) {
             let span = Span::of(rank(indices[0]), indices.iter().map(|&index| rank(index)));
             let packing = Packing::new(span, self.keys.len());
-            indices.iter_mut().for_each(|index| *index = packing.word(rank(*index), *index));
-            self.sort_and_unpack(indices, packing);
+            // Each round drops fewer bits, unless another thread is changing the keys.
+            if packing.dropped < dropped {
+                indices.iter_mut().for_each(|index| *index = packing.word(rank(*index), *index));
+                self.sort_and_unpack(indices, packing);
+            }
         }
     }
 
@@ -122,7 +130,7 @@ impl<T: Lane> Line<'_, T> {
         }
         let mut ties = Vec::new();
         if !packing.is_exact {
-            ties.resize((words.len() - 1).div_ceil(PER_WORD), 0);
+            ties = zeroed((words.len() - 1).div_ceil(PER_WORD));
             i64::kernels(self.machine).mark_ties(words, packing.index_bits, &mut ties);
         }
         self.machine.vectorize(
@@ -130,7 +138,7 @@ impl<T: Lane> Line<'_, T> {
             #[inline(always)]
             || words.iter_mut().for_each(|word| *word = packing.index(*word)),
         );
-        runs(marks::places(&ties)).for_each(|run| self.settle(&mut words[run]));
+        runs(marks::places(&ties)).for_each(|run| self.settle(&mut words[run], packing.dropped));
     }
 }
 

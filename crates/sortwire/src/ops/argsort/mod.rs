@@ -202,7 +202,7 @@ impl<W: Engine> Words<W> {
         // The last word of a line may look tied with the first of the next.
         for run in runs(marks::places(ties).filter(|&tie| places[tie + 1] != 0)) {
             let keys = &keys[run.start - usize::from(places[run.start])..];
-            Line { keys, map, machine: &machine }.settle(&mut indices[run]);
+            Line { keys, map, machine: &machine }.settle(&mut indices[run], packing.dropped);
         }
         true
     }

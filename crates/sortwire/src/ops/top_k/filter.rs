@@ -10,7 +10,7 @@ use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
 use crate::marks::PER_WORD;
 use crate::ops::sort::select;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, zeroed};
 
 /// Lines of up to this many keys are sooner sorted whole than listed a second time.
 const SHORT: usize = 200;
@@ -145,7 +145,7 @@ fn list_again<T: Engine>(
     limit: T,
     list: &mut [u32],
 ) -> usize {
-    let (mut places, room) = (vec![0; list.len() + PER_WORD], list.len());
+    let (mut places, room) = (zeroed(list.len() + PER_WORD), list.len());
     let up_to = |keys: &[T], limit: T, places: &mut [u32]| {
         let counts = &mut [0];
         sorter.kernels.list_lines(
@@ -157,17 +157,20 @@ fn list_again<T: Engine>(
         );
         counts[0]
     };
-    let (first, last) = map.ties_of(limit).into_inner();
-    let before = if first == T::MIN {
-        0
-    } else {
-        up_to(keys, first.wrapping_sub(T::truncate(1)), &mut places)
+    let mut list_before = |limit: T| match *map.ties_of(limit).start() {
+        first if first == T::MIN => 0,
+        first => up_to(keys, first.wrapping_sub(T::truncate(1)), &mut places),
     };
+    let (mut limit, mut before) = (limit, list_before(limit));
     if before > room {
-        let mut copy = keys.to_vec();
+        let mut copy = zeroed(keys.len());
+        copy.copy_from_slice(keys);
         T::select(&mut copy, &[k - 1], map, &sorter.machine);
-        return list_again(sorter, keys, k, map, map.rank(copy[k - 1]), list);
+        limit = map.rank(copy[k - 1]);
+        // Fewer than `k`, unless another thread is changing the keys.
+        before = list_before(limit).min(room);
     }
+    let (first, last) = map.ties_of(limit).into_inner();
     list[..before].copy_from_slice(&places[..before]);
     if before < k {
         // The first `k` of them are likely to lie near the start.

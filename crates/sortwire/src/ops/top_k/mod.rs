@@ -10,7 +10,7 @@ use crate::batch::{Batch, BatchMut, ChunkSize, Straightener, for_each_chunk};
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::lines::Lines;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, zeroed};
 
 /// A line with no more keys than this beyond `5k` is sorted whole.
 const NOT_WORTH_FILTERING: usize = 40;
@@ -103,7 +103,7 @@ impl<T: Engine> Picker<T> {
 
     fn by_halves(&mut self, keys: &[T], values: &mut [T], indices: &mut [i64]) {
         let (k, map, machine) = (self.k, self.map, self.machine);
-        let (mut best, mut origins) = (vec![T::ZERO; 2 * k], vec![0; 2 * k]);
+        let (mut best, mut origins) = (zeroed(2 * k), zeroed(2 * k));
         let (keys, to_values, to_indices) =
             (keys.split_at(keys.len() / 2), best.split_at_mut(k), origins.split_at_mut(k));
         machine.threads.join(
