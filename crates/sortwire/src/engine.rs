@@ -56,9 +56,9 @@ impl Machine {
 macro_rules! operations {
     ($each:ident) => {
         $each! {
-            sort_lines(keys: BatchMut<'_, Self>, nth: Option<usize>, map: KeyMap<Self>, machine: &Machine)
+            sort_lines(keys: (BatchMut<'_, Self>, Option<Batch<'_, Self>>), places: Option<&[usize]>, map: KeyMap<Self>, machine: &Machine)
                 = ops::sort::sort;
-            argsort(keys: Batch<'_, Self>, indices: BatchMut<'_, i64>, map: KeyMap<Self>, machine: &Machine)
+            argsort(keys: Batch<'_, Self>, indices: BatchMut<'_, i64>, places: Option<&[usize]>, map: KeyMap<Self>, machine: &Machine)
                 = ops::argsort::argsort;
             argsort_line(keys: &[Self], indices: &mut [i64], map: KeyMap<Self>, machine: &Machine)
                 = ops::argsort::argsort_line;

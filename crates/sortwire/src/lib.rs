@@ -52,6 +52,7 @@ mod vector;
 pub use error::Error;
 pub use isa::{Isa, UnknownIsa};
 pub use key::{Key, Order};
+pub use ops::quantile::Method;
 pub use scratch::OUT_OF_MEMORY;
 pub use shape::{AnyShape, Offset, Shape, Whole};
 pub use sorter::{Sorter, TopK};

@@ -33,6 +33,8 @@ impl ChunkSize {
     pub const LARGE: Self = Self { keys: 16 << 10, columns: LINES };
     /// For columns that are sorted in tiles.
     pub const STRIP: Self = Self { keys: 4096, columns: 32 * LINES };
+    /// For lines that are copied, and sorted while the copy is in the L2 cache.
+    pub const COPIED: Self = Self { keys: 32 << 10, columns: LINES };
     pub const ANY: Self = Self { keys: usize::MAX, columns: LINES };
 }
 
@@ -98,6 +100,24 @@ impl<A: Job, B: Job> Job for (A, B) {
     fn split_at(self, line: usize) -> (Self, Self) {
         let (a, b) = (self.0.split_at(line), self.1.split_at(line));
         ((a.0, b.0), (a.1, b.1))
+    }
+}
+
+impl<J: Job> Job for Option<J> {
+    fn weight(&self) -> usize {
+        self.as_ref().map_or(0, J::weight)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.as_ref().is_none_or(J::is_empty)
+    }
+
+    fn cut(&self, size: ChunkSize) -> Option<usize> {
+        self.as_ref()?.cut(size)
+    }
+
+    fn split_at(self, line: usize) -> (Self, Self) {
+        self.map(|job| job.split_at(line)).unzip()
     }
 }
 

@@ -51,6 +51,11 @@ impl<'a> Layout<'a> {
         self.lines.count() == 1 && self.lines.keys() == len
     }
 
+    /// The keys before the first line and after the last, in a slice of `len`.
+    pub fn outside(self, len: usize) -> [core::ops::Range<usize>; 2] {
+        [0..self.start, self.start + self.lines.keys()..len]
+    }
+
     /// The layout of a result that has `len` items for each line.
     pub fn with_len(self, len: usize) -> Layout<'static> {
         let lines = Lines::Rows { count: self.lines.count(), width: len };

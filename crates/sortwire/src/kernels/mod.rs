@@ -50,7 +50,7 @@ pub trait Kernels<T: Lane>: Sync {
         &self,
         tiles: &[T],
         len: usize,
-        places: &[Between],
+        places: (&[Between], T),
         map: KeyMap<T>,
         to: Brackets<'_, T>,
     );
@@ -142,7 +142,7 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         &self,
         tiles: &[T],
         len: usize,
-        places: &[Between],
+        places: (&[Between], T),
         map: KeyMap<T>,
         to: Brackets<'_, T>,
     ) {

@@ -20,19 +20,19 @@ pub struct Brackets<'a, T> {
 /// branch that is hard to predict.
 const NANS_PER_LOOK: usize = 4;
 
-/// `places[n]` is for a line with `n` NaNs, and the last also for lines with more. The tiles are
-/// [`covering`] the lines.
+/// `places[n]` is for a line with `n` NaNs, which rank above `last_number`, and the last also for
+/// lines with more. The tiles are [`covering`] the lines.
 #[inline(always)]
 pub fn pick<V: Vector>(
     cpu: V::Cpu,
     tiles: &[V::Lane],
     len: usize,
-    places: &[Between],
+    (places, last_number): (&[Between], V::Lane),
     map: KeyMap<V::Lane>,
     to: Brackets<'_, V::Lane>,
 ) {
     kernel!(V, cpu, {
-        let last_number = V::splat(cpu, map.last_number());
+        let last_number = V::splat(cpu, last_number);
         let tiles = tiles.chunks_exact(pitch(len) * V::LANES);
         for (tile, line) in tiles.zip(covering(to.lows.len(), V::LANES)) {
             let mut at = closure(

@@ -33,7 +33,7 @@ pub fn sort_pairs<T: Engine, V: Send>(
         },
         |(argsorter, indices, straightener, of_keys, of_values), (keys, mut values)| {
             let (lines, indices) = (keys.lines, indices.take(keys.lines.keys()));
-            straightener.update(keys, |keys| {
+            straightener.update(keys, None, |keys| {
                 if !T::permutation(argsorter, keys, lines, indices) {
                     // SAFETY: see above.
                     unsafe { of_keys.permute_slice(keys, indices, machine.threads) };

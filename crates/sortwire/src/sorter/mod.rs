@@ -1,6 +1,7 @@
 //! The public builder. This file has its settings, and the others its operations.
 
 mod quantiles;
+mod selections;
 mod sorts;
 mod top_k;
 
@@ -11,6 +12,7 @@ use crate::engine::Machine;
 use crate::error::Error;
 use crate::isa::{Cpu, Isa};
 use crate::key::{Key, KeyMap, Order};
+use crate::ops::quantile::{Method, Rules};
 use crate::shape::{AnyShape, Form, Offset, Shape, Whole};
 
 /// An operation, a shape and an order, each chosen by itself.
@@ -35,7 +37,7 @@ pub struct Sorter<S = Whole> {
     /// `None` leaves it to the operation.
     order: Option<Order>,
     machine: Machine,
-    skip_nan: bool,
+    rules: Rules,
     shape: S,
 }
 
@@ -82,7 +84,20 @@ impl<S> Sorter<S> {
     /// Leaves NaNs out of medians and quantiles, as `numpy.nanmedian` does. Otherwise one NaN makes
     /// the result for its line NaN.
     pub const fn skip_nan(mut self) -> Self {
-        self.skip_nan = true;
+        self.rules.skip_nan = true;
+        self
+    }
+
+    /// Has medians and quantiles take an integer type's largest value for a NaN: a saturated pixel,
+    /// say, or a mark for missing data.
+    pub const fn max_is_nan(mut self) -> Self {
+        self.rules.max_is_nan = true;
+        self
+    }
+
+    /// Uses this definition of a quantile, and so of a median.
+    pub const fn method(mut self, method: Method) -> Self {
+        self.rules.method = method;
         self
     }
 
@@ -109,7 +124,8 @@ impl Default for Sorter {
 impl Sorter {
     /// For a whole slice, on the calling thread, with [`Isa::current`]. It sorts upward.
     pub const fn new() -> Self {
-        Self { order: None, machine: Machine::DEFAULT, skip_nan: false, shape: Whole }
+        let rules = Rules { method: Method::Linear, skip_nan: false, max_is_nan: false };
+        Self { order: None, machine: Machine::DEFAULT, rules, shape: Whole }
     }
 
     /// Works on each row of a row-major matrix that is `width` wide.
@@ -138,15 +154,16 @@ impl Sorter {
     }
 
     const fn with(self, form: Form<'_>) -> Sorter<Shape<'_>> {
-        let Self { order, machine, skip_nan, shape: Whole } = self;
-        Sorter { order, machine, skip_nan, shape: Shape(form) }
+        let Self { order, machine, rules, shape: Whole } = self;
+        Sorter { order, machine, rules, shape: Shape(form) }
     }
 }
 
 /// The length of a result that has `each` items for each line.
 fn result_len<T>(layout: Layout<'_>, each: usize) -> Result<usize, Error> {
     let len = layout.lines.count().checked_mul(each);
-    len.filter(|&len| len <= isize::MAX as usize / size_of::<T>()).ok_or(Error::ResultTooLarge)
+    len.filter(|&len| len <= isize::MAX as usize / size_of::<T>().max(1))
+        .ok_or(Error::ResultTooLarge)
 }
 
 /// Has `write` fill `indices`. The kernels write 64 bits for each, so a smaller `usize` takes a copy.

@@ -10,9 +10,6 @@ use crate::key::Key;
 use crate::ops::pairs;
 use crate::shape::{AnyShape, Sealed, Shape};
 
-/// Fewer keys are sorted outright, which takes less time than to start a selection.
-const SELECT_FROM: usize = 192;
-
 impl Sorter {
     /// See [`sort`](crate::sort).
     #[inline(always)]
@@ -26,7 +23,7 @@ impl Sorter {
         // Asking for zeroed memory takes longer than the argsort of a few keys.
         let mut indices =
             if keys.len() <= 128 { Vec::from_iter(0..keys.len()) } else { vec![0; keys.len()] };
-        self.argsort_lines(Layout::whole(keys.len()), keys, &mut indices);
+        self.argsort_lines(Layout::whole(keys.len()), keys, None, &mut indices);
         indices
     }
 
@@ -66,7 +63,7 @@ impl Sorter<Shape<'_>> {
     /// Sorts each line in place.
     pub fn sort<K: Key>(&self, keys: &mut [K]) -> Result<(), Error> {
         let keys = self.shape.layout(keys.len())?.write(cast_slice_mut(keys));
-        K::Lane::sort_lines(keys, None, self.map::<K>(), &self.machine);
+        K::Lane::sort_lines((keys, None), None, self.map::<K>(), &self.machine);
         Ok(())
     }
 
@@ -75,7 +72,7 @@ impl Sorter<Shape<'_>> {
     pub fn argsort<K: Key>(&self, keys: &[K]) -> Result<Vec<usize>, Error> {
         let layout = self.shape.layout(keys.len())?;
         let mut indices = vec![0; keys.len()];
-        self.argsort_lines(layout, keys, &mut indices);
+        self.argsort_lines(layout, keys, None, &mut indices);
         Ok(indices)
     }
 
@@ -93,13 +90,26 @@ impl Sorter<Shape<'_>> {
 }
 
 impl<S: AnyShape> Sorter<S> {
+    /// `sort` into a slice that is as long as the keys. For many lines, that is faster than a copy and
+    /// then a sort.
+    #[inline]
+    pub fn sort_into<K: Key>(&self, keys: &[K], sorted: &mut [K]) -> Result<(), Error> {
+        let layout = self.shape.layout(keys.len())?;
+        Error::check_len("sorted", keys.len(), sorted.len())?;
+        let (keys, sorted) = (cast_slice(keys), cast_slice_mut(sorted));
+        for range in layout.outside(keys.len()) {
+            sorted[range.clone()].copy_from_slice(&keys[range]);
+        }
+        let job = (layout.write(sorted), Some(layout.read(keys)));
+        K::Lane::sort_lines(job, None, self.map::<K>(), &self.machine);
+        Ok(())
+    }
+
     /// `argsort` into a slice that is as long as the keys.
     pub fn argsort_into<K: Key>(&self, keys: &[K], indices: &mut [usize]) -> Result<(), Error> {
         let layout = self.shape.layout(keys.len())?;
         Error::check_len("indices", keys.len(), indices.len())?;
-        self.argsort_lines(layout, keys, indices);
-        indices[..layout.start].fill(0);
-        indices[layout.start + layout.lines.keys()..].fill(0);
+        self.argsort_lines(layout, keys, None, indices);
         Ok(())
     }
 
@@ -125,37 +135,27 @@ impl<S: AnyShape> Sorter<S> {
         Ok(())
     }
 
-    /// Puts at place `n` of each line the key that a sort would put there, with the keys that sort
-    /// before it in front and the others behind. Their order there is unspecified.
-    ///
-    /// # Errors
-    ///
-    /// Also if a line has no place `n`.
     #[inline]
-    pub fn select_nth<K: Key>(&self, keys: &mut [K], n: usize) -> Result<(), Error> {
-        let layout = self.shape.layout(keys.len())?;
-        if let Some((line, len)) = layout.lines.find_shorter(n.saturating_add(1)) {
-            return Err(Error::Nth { n, line, len });
-        }
-        let (keys, map) = (cast_slice_mut(keys), self.map::<K>());
-        if layout.is_whole(keys.len()) && keys.len() < SELECT_FROM {
-            K::Lane::sort(keys, map, &self.machine);
-        } else if layout.is_whole(keys.len()) {
-            K::Lane::select(keys, &[n], map, &self.machine);
-        } else {
-            K::Lane::sort_lines(layout.write(keys), Some(n), map, &self.machine);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn argsort_lines<K: Key>(&self, layout: Layout<'_>, keys: &[K], indices: &mut [usize]) {
+    pub(super) fn argsort_lines<K: Key>(
+        &self,
+        layout: Layout<'_>,
+        keys: &[K],
+        places: Option<&[usize]>,
+        indices: &mut [usize],
+    ) {
         write_indices(indices, |indices| {
             let (keys, map) = (cast_slice(keys), self.map::<K>());
-            if layout.is_whole(keys.len()) {
+            if layout.is_whole(keys.len()) && places.is_none() {
                 K::Lane::argsort_line(keys, indices, map, &self.machine);
             } else {
-                K::Lane::argsort(layout.read(keys), layout.write(indices), map, &self.machine);
+                K::Lane::argsort(
+                    layout.read(keys),
+                    layout.write(indices),
+                    places,
+                    map,
+                    &self.machine,
+                );
+                layout.outside(keys.len()).into_iter().for_each(|range| indices[range].fill(0));
             }
         });
     }

@@ -11,7 +11,7 @@ use sortwire::{Error, Isa, Order, Sorter};
 
 use super::layout::{Layout, Line, shaped};
 use super::quantile::Quantile;
-use super::{Reference, argsorted, compare, from_bits, pick, same_bits, sorted};
+use super::{Reference, argsorted, from_bits, pick, same_bits, sorted};
 
 /// What a test may change about the calls into the library.
 pub trait Surroundings {
@@ -77,7 +77,9 @@ impl<'a, K: Reference, S: Surroundings> Case<'a, K, S> {
         // Log-uniform, since a small k has kernels of its own.
         self.check_top_k((shortest as f64).powf(rng.f64()).round() as usize);
         if shortest > 0 {
-            self.check_select_nth(rng.usize(..shortest));
+            let places = Vec::from_iter((0..rng.usize(1..4)).map(|_| rng.usize(..shortest)));
+            self.check_partition(&places);
+            self.check_argpartition(&places);
         }
     }
 
@@ -86,6 +88,9 @@ impl<'a, K: Reference, S: Surroundings> Case<'a, K, S> {
             let mut keys = self.surroundings.buffer(self.keys);
             self.run(&call, || shaped!(self.layout, call.sorter, infallible sort(&mut keys)));
             call.assert_same("keys", &keys, self.sorted());
+            let (keys, mut out) = (self.surroundings.buffer(self.keys), self.output(keys.len()));
+            self.run(&call, || shaped!(self.layout, call.sorter, sort_into(&keys, &mut out)));
+            call.assert_same("sorted copy", &out, self.sorted());
         }
     }
 
@@ -137,25 +142,38 @@ impl<'a, K: Reference, S: Surroundings> Case<'a, K, S> {
         }
     }
 
-    pub fn check_select_nth(&self, n: usize) {
-        for call in self.calls(&format!("select_nth({n})")) {
+    pub fn check_partition(&self, places: &[usize]) {
+        for call in self.calls(&format!("partition({places:?})")) {
             let mut keys = self.surroundings.buffer(self.keys);
-            self.run(&call, || shaped!(self.layout, call.sorter, select_nth(&mut keys, n)));
+            self.run(&call, || match places {
+                &[n] => shaped!(self.layout, call.sorter, select_nth(&mut keys, n)),
+                _ => shaped!(self.layout, call.sorter, partition(&mut keys, places)),
+            });
             for line in &self.lines {
-                let (actual, expected) = (line.read(&keys), line.read(self.sorted()));
-                let nth = &expected[n];
-                assert!(
-                    bytes_of(&actual[n]) == bytes_of(nth)
-                        && actual[..n].iter().all(|key| compare(key, nth, self.order).is_le())
-                        && actual[n..].iter().all(|key| compare(key, nth, self.order).is_ge()),
-                    "{}: {line:?} is not divided at {nth:?}",
-                    call.name
-                );
-                let kept = fingerprint(&actual) == fingerprint(&expected);
-                assert!(kept, "{}: {line:?} has other keys than before", call.name);
+                let expected = line.read(self.sorted());
+                call.assert_divided(&line.read(&keys), &expected, places);
                 line.write(&mut keys, &expected);
             }
             call.assert_same("keys outside the lines", &keys, self.sorted());
+        }
+    }
+
+    pub fn check_argpartition(&self, places: &[usize]) {
+        let keys = self.surroundings.buffer(self.keys);
+        for call in self.calls(&format!("argpartition({places:?})")) {
+            let mut indices = self.output(keys.len());
+            self.run(&call, || {
+                shaped!(self.layout, call.sorter, argpartition_into(&keys, places, &mut indices))
+            });
+            for &line in &self.lines {
+                call.assert_divided(
+                    &line.read(&indices),
+                    &self.first_indices(line, line.len),
+                    places,
+                );
+                line.write(&mut indices, &vec![0; line.len]);
+            }
+            call.assert_same("indices outside the lines", &indices, &vec![0; keys.len()]);
         }
     }
 
@@ -316,6 +334,18 @@ impl Call {
             }
         };
         settings.into_iter().map(call).collect()
+    }
+
+    /// The items at the `places` are those of `sorted`, and between them are the same in any order.
+    #[track_caller]
+    fn assert_divided<T: Pod>(&self, actual: &[T], sorted: &[T], places: &[usize]) {
+        let mut cuts = Vec::from_iter(places.iter().flat_map(|&place| [place, place + 1]));
+        cuts.extend([0, sorted.len()]);
+        cuts.sort();
+        for part in cuts.windows(2).map(|ends| ends[0]..ends[1]) {
+            let same = fingerprint(&actual[part.clone()]) == fingerprint(&sorted[part.clone()]);
+            assert!(same, "{}: wrong items at {part:?} of a line of {}", self.name, sorted.len());
+        }
     }
 
     #[track_caller]

@@ -97,7 +97,11 @@ pub fn assert_sorts<K: Reference>(order: Order, example: &[K], before: &[K], aft
     }
     in_every_shape(order, example, |case, len| {
         case.check_sort();
-        case.check_select_nth(if after.is_empty() { before.len() - 1 } else { len - after.len() });
+        case.check_partition(&[if after.is_empty() {
+            before.len() - 1
+        } else {
+            len - after.len()
+        }]);
         case.check_quantiles(&[0.0, 1.0], true);
     });
 }

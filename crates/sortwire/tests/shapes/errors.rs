@@ -184,7 +184,10 @@ fn refuse_places(sorter: Sorter<impl AnyShape + Copy>, line: usize, len: usize) 
         Refusal(Error::TopK { k, line, len }, &message).by_top_k(sorter, k);
         let n = if k == usize::MAX { k } else { k - 1 };
         let message = format!("no place {n}, counting from 0, in the {len} keys of line {line}");
-        Refusal(Error::Nth { n, line, len }, &message).by(|it| sorter.select_nth(&mut it.keys, n));
+        let refusal = Refusal(Error::Nth { n, line, len }, &message);
+        refusal.by(|it| sorter.select_nth(&mut it.keys, n));
+        refusal.by(|it| sorter.partition(&mut it.keys, &[n, 0]));
+        refusal.by(|it| sorter.argpartition(&it.keys, &[0, n]));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use sortwire::{Isa, Order, Sorter};
+use sortwire::{Isa, Method, Order, Sorter};
 
 use crate::common::case::Case;
 use crate::common::layout::Layout;
@@ -78,6 +78,44 @@ fn a_matrix_as_in_numpy() {
         (columns.skip_nan(), "4 3.25 2.5 6.5 5 4.5 4 7"),
     ] {
         assert_reals(sorter.quantiles(&keys, &[0.25, 0.5]).unwrap(), expected);
+    }
+}
+
+/// The answers are those of `numpy.quantile` in NumPy 2.6. The largest `u16` stands for a NaN.
+#[test]
+fn every_method_as_in_numpy() {
+    use Method::*;
+    let qs = [0.0, 0.125, 0.25, 0.5, 0.625, 0.75, 1.0];
+    let (line, count) = (keys::<u16>("672 96 65535 3840 288 1440 65535 192"), 19);
+    for (method, expected) in [
+        (InvertedCdf, "96 96 192 288 672 1440 3840"),
+        (AveragedInvertedCdf, "96 96 192 480 672 1440 3840"),
+        (ClosestObservation, "96 96 192 288 672 672 3840"),
+        (InterpolatedInvertedCdf, "96 96 144 288 576 1056 3840"),
+        (Hazen, "96 120 192 480 864 1440 3840"),
+        (Weibull, "96 96 168 480 960 2040 3840"),
+        (Linear, "96 156 216 480 768 1248 3840"),
+        (MedianUnbiased, "96 108 184 480 896 1640 3840"),
+        (NormalUnbiased, "96 111 186 480 888 1590 3840"),
+        (Lower, "96 96 192 288 672 672 3840"),
+        (Higher, "96 192 288 672 1440 1440 3840"),
+        (Midpoint, "96 144 240 480 1056 1056 3840"),
+        (Nearest, "96 192 192 288 672 1440 3840"),
+    ] {
+        for layout in Layout::batches(count, line.len()) {
+            let sorter = layout.apply(Sorter::new().method(method).max_is_nan()).unwrap();
+            let lines = layout.tile(count, &[&line]);
+            let results = sorter.skip_nan().quantiles(&lines, &qs).unwrap();
+            for (results, expected) in results.chunks(count).zip(keys::<f64>(expected)) {
+                let agree = results.iter().all(|result| (result - expected).abs() < 1e-9);
+                assert!(agree, "{method:?}, {layout}: {results:?}, not {expected}");
+            }
+            assert!(sorter.quantiles(&lines, &qs).unwrap().iter().all(|result| result.is_nan()));
+            let missing = vec![u16::MAX; lines.len()];
+            assert!(
+                sorter.skip_nan().median(&missing).unwrap().iter().all(|result| result.is_nan())
+            );
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Top-k, which keeps only the keys that pass an estimated threshold, and `select_nth`.
+//! Top-k, which keeps only the keys that pass an estimated threshold, and the selections.
 
 use sortwire::Sorter;
 
@@ -16,7 +16,7 @@ fn every_k<K: Reference>() {
             for k in (0..=len).filter(|&k| k <= 66 || k >= len - 2 || k % 16 == 0) {
                 Data::any(rng).case::<K>(&layout, count * len, rng.u64(..), |case| {
                     case.check_top_k(k);
-                    case.check_select_nth(k % len);
+                    case.check_partition(&[k % len]);
                 });
             }
         }
@@ -33,13 +33,30 @@ fn every_kind_of_data<K: Reference>() {
                     case.check_top_k(k);
                 }
                 for n in [0, rng.usize(..len), len - 1] {
-                    case.check_select_nth(n);
+                    case.check_partition(&[n]);
                 }
             });
         }
     }
 }
 test_each_key!(every_kind_of_data: u8 f16 i32 f32 u64 f64);
+
+/// Long lines select among words, and those that tie with a wanted one lie on both sides of it.
+fn several_places<K: Reference>() {
+    let rng = &mut rng_for::<K>();
+    for data in Data::all() {
+        let len = rng.usize(4097..12_000);
+        data.case::<K>(&Layout::Rows(len), 2 * len, rng.u64(..), |case| {
+            let (n, many) =
+                (rng.usize(..len - 1), Vec::from_iter((0..20).map(|_| rng.usize(..len))));
+            for places in [&[][..], &[n], &[len - 1, n + 1, n, n, 0], &many] {
+                case.check_partition(places);
+                case.check_argpartition(places);
+            }
+        });
+    }
+}
+test_each_key!(several_places: i8 f32 u64 f64);
 
 fn large_k_of_a_long_slice<K: Reference>() {
     let (rng, len) = (&mut rng_for::<K>(), 20_011);

@@ -21,10 +21,7 @@ pub struct Line<'a, T> {
 impl<T: Lane> Line<'_, T> {
     #[inline]
     pub fn argsort(&self, indices: &mut [i64]) {
-        let mut packing = Packing::new(Span::of_type::<T>(), self.keys.len());
-        if !packing.is_exact {
-            packing = Packing::new(self.span(self.keys), self.keys.len());
-        }
+        let packing = self.packing();
         // The same steps without their calls for threads and ties, which a short line would notice.
         if packing.is_exact && indices.len() <= MAX_LEN {
             packing.pack(self.keys, self.map, (0, &ONE_LINE), indices, self.machine);
@@ -78,6 +75,12 @@ impl<T: Lane> Line<'_, T> {
         }
     }
 
+    #[inline]
+    pub(super) fn packing(&self) -> Packing<i64> {
+        let blind = Packing::new(Span::of_type::<T>(), self.keys.len());
+        if blind.is_exact { blind } else { Packing::new(self.span(self.keys), self.keys.len()) }
+    }
+
     fn span(&self, keys: &[T]) -> Span {
         if keys.len() <= TASK {
             return Span::of_keys(keys, self.map, self.machine);
@@ -88,7 +91,7 @@ impl<T: Lane> Line<'_, T> {
     }
 
     /// Fills `words` from the keys that begin at `start`, a multiple of `MAX_LEN`.
-    fn pack(&self, words: &mut [i64], start: usize, packing: Packing<i64>) {
+    pub(super) fn pack(&self, words: &mut [i64], start: usize, packing: Packing<i64>) {
         if words.len() > TASK {
             let (front, back) = words.split_at_mut((words.len() / 2).next_multiple_of(MAX_LEN));
             let middle = start + front.len();
@@ -109,13 +112,13 @@ impl<T: Lane> Line<'_, T> {
     }
 
     #[inline(never)]
-    fn sort_and_unpack(&self, words: &mut [i64], packing: Packing<i64>) {
+    pub(super) fn sort_and_unpack(&self, words: &mut [i64], packing: Packing<i64>) {
         i64::sort(words, KeyMap::IDENTITY, self.machine);
         self.unpack(words, packing);
     }
 
     /// Turns sorted words into indices, and settles the ties among them.
-    fn unpack(&self, words: &mut [i64], packing: Packing<i64>) {
+    pub(super) fn unpack(&self, words: &mut [i64], packing: Packing<i64>) {
         if words.len() > TASK {
             let (half, middle) = (words.len() / 2, words[words.len() / 2]);
             let run = words[half..]

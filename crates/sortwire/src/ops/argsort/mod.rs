@@ -5,6 +5,7 @@
 
 mod long;
 mod places;
+mod select;
 mod words;
 
 use long::Line;
@@ -35,9 +36,11 @@ enum Habit {
 
 const HABIT_CHUNKS: u32 = 16;
 
+/// With rising `places`, it need only get those of each line right.
 pub fn argsort<T: Engine>(
     keys: Batch<'_, T>,
     indices: BatchMut<'_, i64>,
+    places: Option<&[usize]>,
     map: KeyMap<T>,
     machine: &Machine,
 ) {
@@ -47,8 +50,9 @@ pub fn argsort<T: Engine>(
         machine.threads,
         || (Argsorter::new(map, machine), Straightener::new(machine), Straightener::new(machine)),
         |(argsorter, input, output), (keys, mut indices)| {
-            output.write(&mut indices, |indices| {
-                argsorter.run(input.read(&keys), keys.lines, indices)
+            output.write(&mut indices, |indices| match places {
+                Some(places) => argsorter.select(input.read(&keys), keys.lines, places, indices),
+                None => argsorter.run(input.read(&keys), keys.lines, indices),
             });
         },
     );
@@ -103,6 +107,18 @@ impl<T: Engine> Argsorter<T> {
         } else {
             for (lines, range, _) in lines.around_longer(places::MAX_LEN) {
                 self.run(&keys[range.clone()], lines, &mut indices[range]);
+            }
+        }
+    }
+
+    fn select(&mut self, keys: &[T], lines: Lines<'_>, places: &[usize], indices: &mut [i64]) {
+        let (map, machine) = (self.map, self.wide.sorter.machine);
+        for (lines, range, is_long) in lines.around_longer(places::MAX_LEN) {
+            let (keys, indices) = (&keys[range.clone()], &mut indices[range]);
+            if is_long {
+                Line { keys, map, machine: &machine }.select(places, indices);
+            } else {
+                self.run(keys, lines, indices);
             }
         }
     }

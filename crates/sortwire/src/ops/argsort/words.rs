@@ -77,6 +77,11 @@ impl<W: Lane> Packing<W> {
         Self { dropped, middle, index_bits, is_exact: span.varying.trailing_zeros() >= dropped }
     }
 
+    /// For words whose order does not matter.
+    pub fn without_ties(self) -> Self {
+        Self { is_exact: true, ..self }
+    }
+
     #[inline(always)]
     pub fn word<T: Lane>(self, rank: T, index: W) -> W {
         W::truncate((rank >> self.dropped).into()).wrapping_sub(self.middle) << self.index_bits

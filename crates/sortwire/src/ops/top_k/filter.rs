@@ -125,7 +125,7 @@ impl<T: Engine> Limiter<'_, T> {
         let minima = self.minima.take(lines.count() * groups);
         kernels.group_minima(keys, lines, map, minima, groups);
         let rows = Lines::Rows { count: lines.count(), width: groups };
-        select(self.sorter, minima, rows, k - 1, KeyMap::IDENTITY);
+        select(self.sorter, minima, rows, &[k - 1], KeyMap::IDENTITY);
         self.least = self.least.min(minima[0]);
         for (limit, row) in limits.iter_mut().zip(minima.chunks_exact(groups)) {
             *limit = *self.map.ties_of(row[k - 1]).end();
