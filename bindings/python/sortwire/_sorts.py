@@ -1,0 +1,161 @@
+"""Sorts along an axis, and the merge."""
+
+from typing import Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _engine, _sortwire, _wide
+from ._inputs import Array, Key, SortKind, as_keys, check_axis, is_stable
+from ._outputs import deliver, is_exact, store, target, target_like
+
+
+@overload
+def sort(
+    a: NDArray[Key],
+    axis: SupportsIndex | None = ...,
+    kind: SortKind | None = ...,
+    order: None = ...,
+    *,
+    stable: bool | None = ...,
+    descending: bool | None = ...,
+    out: None = ...,
+    threads: int | None = ...,
+) -> NDArray[Key]: ...
+@overload
+def sort(
+    a: ArrayLike,
+    axis: SupportsIndex | None = ...,
+    kind: SortKind | None = ...,
+    order: None = ...,
+    *,
+    stable: bool | None = ...,
+    descending: bool | None = ...,
+    out: NDArray[Any] | None = ...,
+    threads: int | None = ...,
+) -> NDArray[Any]: ...
+def sort(
+    a: ArrayLike,
+    axis: SupportsIndex | None = -1,
+    kind: SortKind | None = None,
+    order: None = None,
+    *,
+    stable: bool | None = None,
+    descending: bool | None = None,
+    out: Array | None = None,
+    threads: int | None = None,
+) -> Array:
+    """Return `a` sorted along `axis`, or flattened and sorted if that is None.
+
+    Every bit of every key survives. With ``stable=True``, zeros and NaNs keep their input order.
+    Without it, -0.0 sorts below 0.0. See :func:`numpy.sort` for the arguments.
+
+    >>> sortwire.sort([1.0, np.nan, 3.0], descending=True)
+    array([ 3.,  1., nan])
+
+    In place, down each column:
+
+    >>> a = np.array([[3, 0], [1, 2]])
+    >>> _ = sortwire.sort(a, axis=0, out=a)
+    >>> a
+    array([[1, 0],
+           [3, 2]])
+    """
+    keys = as_keys(a)
+    along = check_axis(axis, keys)
+    if kind is not None or order is not None:
+        stable = is_stable(kind, order, stable, descending)
+    return _engine.sort(keys, along, None, descending, stable, out, threads)
+
+
+def argsort(
+    a: ArrayLike,
+    axis: SupportsIndex | None = -1,
+    kind: SortKind | None = None,
+    order: None = None,
+    *,
+    stable: bool | None = None,
+    descending: bool | None = None,
+    out: Array | None = None,
+    threads: int | None = None,
+) -> NDArray[np.intp]:
+    """Return the indices that sort `a` along `axis`, or the flattened `a` if that is None.
+
+    It is always stable: ties keep their input order, also when descending. See
+    :func:`numpy.argsort` for the arguments.
+
+    >>> sortwire.argsort([5, 5, 0, 5], descending=True)
+    array([0, 1, 3, 2])
+    """
+    keys = as_keys(a)
+    keys = keys if keys.ndim else keys[None]
+    along = check_axis(axis, keys)
+    if kind is not None or order is not None:
+        is_stable(kind, order, stable, descending)
+    return _engine.argsort(keys, along, None, None, descending, out, threads)
+
+
+def oblivious_sort(
+    a: ArrayLike,
+    axis: SupportsIndex | None = -1,
+    *,
+    descending: bool | None = None,
+    out: Array | None = None,
+    threads: int | None = None,
+) -> Array:
+    """:func:`sort` for secrets: no branch or address depends on a key.
+
+    That holds for the keys of a NumPy array. Python's own numbers, in a list, are not handled in
+    constant time. Copies of keys are not wiped. It does not take ``longdouble``.
+
+    >>> sortwire.oblivious_sort(np.array([7, 1, 5], np.uint32))
+    array([1, 5, 7], dtype=uint32)
+    """
+    keys = as_keys(a)
+    along = check_axis(axis, keys)
+    if out is not None and not np.can_cast(keys.dtype, np.asarray(out).dtype, "equiv"):
+        raise TypeError(f"out must have the keys' dtype, {keys.dtype}: a cast may branch on them")
+    result = target_like(out, keys, along)
+    _sortwire.oblivious_sort(keys, result, along, bool(descending), threads)
+    return deliver(result, out)
+
+
+def merge(
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    descending: bool | None = None,
+    out: Array | None = None,
+    threads: int | None = None,
+) -> Array:
+    """Merge two sorted 1-D arrays. The result is that of sorting both together.
+
+    Raises ValueError if one is not sorted in the given direction, and TypeError if no dtype holds
+    the values of both exactly.
+
+    >>> sortwire.merge([1, 4, 9], [2, 4])
+    array([1, 2, 4, 4, 9])
+    """
+    a, b = as_keys(a), as_keys(b)
+    if (a.ndim, b.ndim) != (1, 1):
+        raise ValueError(f"merge takes 1-D arrays, not shapes {a.shape} and {b.shape}")
+    dtype = _common_dtype(a, b)
+    a, b = a.astype(dtype, copy=False), b.astype(dtype, copy=False)
+    if dtype.char == _wide.CHAR:
+        ranks, keys = _wide.ranks(np.concatenate((a, b)), descending)
+        return store(keys[merge(ranks[: a.size], ranks[a.size :], threads=threads)], out)
+    result = target(out, (a.size + b.size,), dtype, a, b)
+    _sortwire.merge(a, b, result, bool(descending), threads)
+    return deliver(result, out)
+
+
+def _common_dtype(a: Array, b: Array) -> np.dtype[Any]:
+    """An empty list has NumPy's default dtype, which must not make floats of integers."""
+    if a.dtype == b.dtype or not b.size:
+        return a.dtype
+    if not a.size:
+        return b.dtype
+    dtype = np.result_type(a, b)
+    if not (is_exact(a.dtype, dtype) and is_exact(b.dtype, dtype)):
+        raise TypeError(f"no dtype holds both {a.dtype} and {b.dtype} exactly: cast one of them")
+    return dtype

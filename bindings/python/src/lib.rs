@@ -1,0 +1,35 @@
+//! The native half of the Python package.
+//!
+//! The Python half checks the arguments and makes the arrays for the results. These functions fill
+//! them. An `axis` of `None` stands for all of an array's.
+
+mod array;
+mod call;
+mod interpolate;
+mod quantiles;
+mod sorts;
+mod strided;
+mod ties;
+mod vectorize;
+
+#[pyo3::pymodule]
+mod _sortwire {
+    use pyo3::exceptions::PyImportError;
+    use pyo3::prelude::*;
+    use pyo3::types::IntoPyDict;
+
+    #[pymodule_export]
+    use crate::quantiles::quantiles;
+    #[pymodule_export]
+    use crate::sorts::{argsort, merge, oblivious_sort, partition, sort, top_k};
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        // A panic becomes an exception, which has its message. The hook is this module's own.
+        std::panic::set_hook(Box::new(|_| ()));
+        sortwire::Isa::current().map_err(|error| PyImportError::new_err(error.to_string()))?;
+        let picks_keys = crate::quantiles::METHODS.map(|(name, _, picks)| (name, picks));
+        module.add("PICKS_KEYS", picks_keys.into_py_dict(module.py())?)?;
+        module.add("__version__", env!("CARGO_PKG_VERSION"))
+    }
+}

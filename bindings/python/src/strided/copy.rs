@@ -1,0 +1,167 @@
+//! Copies between the items of a view and a slice of their keys.
+
+#![allow(unsafe_code, reason = "follows strides")]
+
+use sortwire_host::Workers;
+
+use super::view::{Dim, Dims, Encoding, View, count};
+use crate::vectorize::vectorize;
+
+/// The most bytes that one task copies.
+const TASK_BYTES: usize = 4 << 20;
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    /// From the items to the keys.
+    Gather,
+    Scatter,
+}
+
+#[derive(Clone, Copy)]
+struct Transfer {
+    items: *mut u8,
+    keys: *mut u8,
+    encoding: Encoding,
+    direction: Direction,
+}
+
+// SAFETY: each task has its own items and keys, and they are plain numbers.
+unsafe impl Send for Transfer {}
+
+/// # Safety
+///
+/// `keys` is aligned and has a key for each item. Whichever side is written may be.
+pub unsafe fn copy(view: &View<'_>, keys: *mut u8, direction: Direction, workers: Workers) {
+    // Neighbours that continue each other make one longer run.
+    let mut dims = Dims::from_slice(&[Dim { len: 1, stride: 0 }; 2]);
+    for &dim in view.dims.iter().filter(|dim| dim.len != 1) {
+        match &mut dims[..] {
+            [_, _, .., outer] if Some(outer.stride) == dim.stride.checked_mul(dim.len as isize) => {
+                *outer = Dim { len: outer.len * dim.len, stride: dim.stride };
+            }
+            _ => dims.push(dim),
+        }
+    }
+    let transfer = Transfer { items: view.start, keys, encoding: view.encoding, direction };
+    if view.len() > 0 {
+        // SAFETY: the caller's promise.
+        unsafe { transfer.in_tasks(dims, workers) };
+    }
+}
+
+/// Each method has the contract of [`copy`], for the items that its dimensions reach.
+impl Transfer {
+    unsafe fn in_tasks(self, mut dims: Dims, workers: Workers) {
+        if workers == Workers::One || count(&dims) * self.encoding.size <= TASK_BYTES {
+            // SAFETY: the caller's promise.
+            return unsafe { self.in_planes(&dims) };
+        }
+        let outer = dims.iter().position(|dim| dim.len > 1).expect("many items");
+        let (mut rest, half) = (dims.clone(), dims[outer].len / 2);
+        dims[outer].len = half;
+        rest[outer].len -= half;
+        let back = self.after(half, &dims[outer..]);
+        // SAFETY: the two halves.
+        let task = |transfer: Self, dims| unsafe { transfer.in_tasks(dims, workers) };
+        rayon::join(move || task(self, dims), move || task(back, rest));
+    }
+
+    unsafe fn in_planes(self, dims: &[Dim]) {
+        // SAFETY: parts of the same items and keys.
+        unsafe {
+            match (dims, self.encoding.size) {
+                (&[rows, run], 1) => self.plane::<u8>(rows, run),
+                (&[rows, run], 2) => self.plane::<u16>(rows, run),
+                (&[rows, run], 4) => self.plane::<u32>(rows, run),
+                (&[rows, run], _) => self.plane::<u64>(rows, run),
+                _ => (0..dims[0].len).for_each(|i| self.after(i, dims).in_planes(&dims[1..])),
+            }
+        }
+    }
+
+    /// What is left after so many `steps` along the first of `dims`.
+    fn after(self, steps: usize, dims: &[Dim]) -> Self {
+        Self {
+            items: self.items.wrapping_offset(steps as isize * dims[0].stride),
+            keys: self.keys.wrapping_add(steps * count(&dims[1..]) * self.encoding.size),
+            ..self
+        }
+    }
+
+    unsafe fn plane<U: Bits>(self, rows: Dim, run: Dim) {
+        let (size, keys) = (size_of::<U>() as isize, self.keys.cast::<U>());
+        let offset = U::from(self.encoding.offset);
+        // Each case is a loop of its own with constants in it, which the compiler vectorises.
+        macro_rules! each_item {
+            (|$item:ident, $key:ident| $copy:expr) => {
+                match run.stride {
+                    stride if stride == size => each_item!(size, |$item, $key| $copy),
+                    stride if stride == -size => each_item!(-size, |$item, $key| $copy),
+                    stride => each_item!(stride, |$item, $key| $copy),
+                }
+            };
+            ($stride:expr, |$item:ident, $key:ident| $copy:expr) => {
+                for row in 0..rows.len {
+                    // SAFETY: the caller's promise.
+                    unsafe {
+                        let (items, keys) = (
+                            self.items.offset(row as isize * rows.stride),
+                            keys.add(row * run.len),
+                        );
+                        for i in 0..run.len {
+                            let ($item, $key) =
+                                (items.offset(i as isize * $stride).cast::<U>(), keys.add(i));
+                            $copy;
+                        }
+                    }
+                }
+            };
+        }
+        vectorize(
+            #[inline(always)]
+            move || match (self.direction, self.encoding.swapped) {
+                (Direction::Gather, false) => {
+                    each_item!(|item, key| *key = item.read_unaligned().less(offset))
+                }
+                (Direction::Gather, true) => {
+                    each_item!(|item, key| *key = item.read_unaligned().swapped().less(offset))
+                }
+                (Direction::Scatter, false) => {
+                    each_item!(|item, key| item.write_unaligned((*key).plus(offset)))
+                }
+                (Direction::Scatter, true) => {
+                    each_item!(|item, key| item.write_unaligned((*key).plus(offset).swapped()))
+                }
+            },
+        );
+    }
+}
+
+trait Bits: Copy + From<bool> {
+    fn swapped(self) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn less(self, other: Self) -> Self;
+}
+
+macro_rules! bits {
+    ($($bits:ty),*) => {$(
+        impl Bits for $bits {
+            #[inline(always)]
+            fn swapped(self) -> Self {
+                self.swap_bytes()
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn less(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+        }
+    )*};
+}
+
+bits!(u8, u16, u32, u64);
