@@ -46,14 +46,21 @@ static void sort_on(uint32_t threads) {
   for (int32_t i = 0; i < MANY; i++) CHECK(keys[i] == i);
 }
 
-// A container's quota also limits the threads, so this counts only the cores that are sure.
+// A container's quota also limits the threads. Its file holds "max" or -1 if there is none.
+static int has_quota(const char *path) {
+  FILE *file = fopen(path, "r");
+  long quota;
+  if (!file) return 0;
+  int is_set = fscanf(file, "%ld", &quota) == 1 && quota > 0;
+  fclose(file);
+  return is_set;
+}
+
 static int has_two_cores(void) {
   cpu_set_t cores;
-  long quota, period;
-  FILE *limit = fopen("/sys/fs/cgroup/cpu.max", "r");
-  int is_limited = !limit || (fscanf(limit, "%ld %ld", &quota, &period) == 2 && quota < 2 * period);
-  if (limit) fclose(limit);
-  return !is_limited && sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) >= 2;
+  CHECK(sched_getaffinity(0, sizeof cores, &cores) == 0);
+  return CPU_COUNT(&cores) >= 2 && !has_quota("/sys/fs/cgroup/cpu.max") &&
+         !has_quota("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
 }
 
 static void threads_start_only_on_request(void) {
