@@ -30,7 +30,9 @@ macro_rules! family {
 
             $(#[$doc])*
             $(
-                #[unsafe(export_name = concat!("sortwire_", stringify!($name), "_", stringify!($key)))]
+                #[unsafe(export_name = concat!(
+                    "sortwire_", stringify!($name), "_", stringify!($key)
+                ))]
                 pub unsafe extern "C" fn $key($($argument: $type),*) -> Status {
                     // SAFETY: the header asks of C what `operations` asks of its callers.
                     Status::of(unsafe { operations::$name($($argument),*) })

@@ -76,7 +76,8 @@ static void bad_sizes(void) {
 static void overlaps(void) {
   FAILS(OVERLAP, "`values` overlaps `keys`", sortwire_sort_pairs_i32(keys, 3, keys + 2, 4, NULL));
   FAILS(OVERLAP, "`values` overlaps `keys`", sortwire_sort_pairs_i32(keys + 2, 3, keys, 4, NULL));
-  FAILS(OVERLAP, "`indices` overlaps `keys`", sortwire_argsort_u8((void *)indices, 6, indices, NULL));
+  FAILS(OVERLAP, "`indices` overlaps `keys`",
+        sortwire_argsort_u8((void *)indices, 6, indices, NULL));
   FAILS(OVERLAP, "`indices` overlaps `values`",
         sortwire_top_k_i32(keys, 6, 2, (void *)indices, indices, NULL));
   FAILS(OVERLAP, "`results` overlaps `keys`", sortwire_median_f64(reals, 6, reals + 5, NULL));
@@ -100,7 +101,8 @@ static void bad_options(void) {
   FAILS(OPTION, "`offset_count`", SORT(.shape = SORTWIRE_ROWS, .width = 3, .offset_count = 1));
   FAILS(OPTION, "`skip_nan`", SORT(.skip_nan = 1));
   FAILS(OPTION, "no `shape`", sortwire_oblivious_sort_with_i32(keys, 6, &rows));
-  FAILS(OPTION, "no `order`", sortwire_median_i32(keys, 6, reals, OPTIONS(.order = SORTWIRE_ASCENDING)));
+  FAILS(OPTION, "no `order`",
+        sortwire_median_i32(keys, 6, reals, OPTIONS(.order = SORTWIRE_ASCENDING)));
   FAILS(OPTION, "no `shape`", sortwire_merge_i32(keys, 1, keys, 1, values, &rows));
 }
 
@@ -112,14 +114,16 @@ static void bad_shapes(void) {
   FAILS(SHAPE, "number 2 is 7", SORT(SEGMENTS(32, 0, 3, 7)));
   FAILS(SHAPE, "number 0", SORT(SEGMENTS(64, -1, 3)));
   FAILS(SHAPE, "decrease", SORT(SEGMENTS(64, 0, 4, 3)));
-  FAILS(SHAPE, "decrease", sortwire_sort_pairs_i32(keys, 6, values, 3, OPTIONS(SEGMENTS(32, 0, 4, 3))));
+  FAILS(SHAPE, "decrease",
+        sortwire_sort_pairs_i32(keys, 6, values, 3, OPTIONS(SEGMENTS(32, 0, 4, 3))));
   FAILS(SHAPE, "decrease", sortwire_median_i32(keys, 6, reals, OPTIONS(SEGMENTS(32, 0, 4, 3))));
 }
 
 static void bad_ranks(void) {
   FAILS(RANK, "k is 7", sortwire_top_k_i32(keys, 6, 7, values, indices, NULL));
   FAILS(RANK, "only 6 keys", sortwire_top_k_i32(keys, 6, SIZE_MAX, values, indices, NULL));
-  FAILS(RANK, "line 1", sortwire_top_k_i32(keys, 6, 2, values, indices, OPTIONS(SEGMENTS(32, 0, 5, 6))));
+  FAILS(RANK, "line 1",
+        sortwire_top_k_i32(keys, 6, 2, values, indices, OPTIONS(SEGMENTS(32, 0, 5, 6))));
   FAILS(RANK, "no place 6", sortwire_select_nth_i32(keys, 6, 6, NULL));
   FAILS(RANK, "1.5", sortwire_quantiles_i32(keys, 6, (double[]){0, 1.5}, 2, reals, NULL));
   FAILS(RANK, "NaN", sortwire_quantiles_i32(keys, 6, (double[]){NAN}, 1, reals, NULL));
@@ -142,7 +146,8 @@ static void a_message_belongs_to_its_caller(void) {
   FAILS(SHAPE, "width of 7", sortwire_sort_with_i32(many, MANY, &threaded));
 
   pthread_t thread;
-  CHECK(pthread_create(&thread, NULL, fail_elsewhere, NULL) == 0 && pthread_join(thread, NULL) == 0);
+  CHECK(pthread_create(&thread, NULL, fail_elsewhere, NULL) == 0);
+  CHECK(pthread_join(thread, NULL) == 0);
   CHECK(strstr(sortwire_last_error(), "width of 7") != NULL);
 }
 

@@ -85,12 +85,12 @@ template <class T> bool same_bits(const vector<T> &a, const vector<T> &b) {
 template <class Key> class Case {
 public:
   Case(const Shape &shape, uint32_t order, uint32_t threads) : shape(shape), n(shape.n) {
-    snprintf(context, sizeof context, "%zu of %s, shape %u, order %u, threads %u", n, Api<Key>::name,
-             shape.options.shape, order, threads);
+    snprintf(context, sizeof context, "%zu of %s, shape %u, order %u, threads %u", n,
+             Api<Key>::name, shape.options.shape, order, threads);
     options = shape.options;
     options.order = order;
     options.threads = threads;
-    // Few values, so that there are ties, of both signs or with the top bit set. A float may be NaN.
+    // There are few values, for the sake of ties. Half have the top bit set, and some are NaN.
     for (size_t i = 0; i < n; i++) {
       Key key = static_cast<Key>(static_cast<int>(random_bits() % 200) - 100);
       keys.push_back(random_bits() % 30 ? key : std::numeric_limits<Key>::quiet_NaN());
@@ -154,7 +154,8 @@ private:
   void check_argsort() const {
     Indices indices(n, SIZE_MAX), expected(n, 0);
     for (size_t line = 0; line < ranks.size(); line++) {
-      for (size_t i = 0; i < ranks[line].size(); i++) expected[shape.lines[line][i]] = ranks[line][i];
+      const Indices &places = shape.lines[line];
+      for (size_t i = 0; i < places.size(); i++) expected[places[i]] = ranks[line][i];
     }
     SUCCEEDS(Api<Key>::argsort(keys.data(), n, indices.data(), &options));
     CHECK(indices == expected);
@@ -166,7 +167,9 @@ private:
     vector<uint8_t> values(1 + n * size);
     for (uint8_t &byte : values) byte = static_cast<uint8_t>(random_bits());
     vector<uint8_t> expected = values;
-    for (size_t i = 0; i < n; i++) memcpy(&expected[1 + i * size], &values[1 + sources[i] * size], size);
+    for (size_t i = 0; i < n; i++) {
+      memcpy(&expected[1 + i * size], &values[1 + sources[i] * size], size);
+    }
     SUCCEEDS(Api<Key>::sort_pairs(result.data(), n, values.data() + 1, size, &options));
     CHECK(same_bits(result, sorted) && values == expected);
   }
@@ -254,5 +257,6 @@ int main() {
 #define CHECK_SMALL_SHAPES(T, Key, Real) check_small_shapes<Key>();
   FOR_EACH_KEY(CHECK_SMALL_SHAPES)
   Case<float>(Shape::whole(MANY), SORTWIRE_DESCENDING, SORTWIRE_ALL_CORES).check_all();
-  Case<int64_t>(Shape::matrix(SORTWIRE_ROWS, MANY / 100, 100), SORTWIRE_DEFAULT_ORDER, 2).check_all();
+  const Shape rows = Shape::matrix(SORTWIRE_ROWS, MANY / 100, 100);
+  Case<int64_t>(rows, SORTWIRE_DEFAULT_ORDER, 2).check_all();
 }
