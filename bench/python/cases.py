@@ -39,9 +39,10 @@ def equal(_: Array, ours: Array, theirs: Array) -> bool:
     return np.array_equal(ours, theirs, equal_nan=True)
 
 
-def close(_: Array, ours: Array, theirs: Array) -> bool:
-    """Bottleneck's integer medians can overflow, so keys stay in the lower half of their range."""
-    return np.allclose(ours, theirs, 4 * np.finfo(ours.dtype).eps, 0, equal_nan=True)
+def close(keys: Array, ours: Array, theirs: Array) -> bool:
+    """NumPy rounds large integers before they cancel."""
+    tolerance = np.finfo(ours.dtype).eps * np.nanmax(np.abs(keys))
+    return np.allclose(ours, theirs, 0, tolerance, equal_nan=True)
 
 
 def same_keys(keys: Array, ours: Array, theirs: Array) -> bool:

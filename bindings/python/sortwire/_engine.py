@@ -1,38 +1,38 @@
-"""The two calls that most functions come down to. An `axis` has been checked and is not negative."""
+"""The two calls that most functions come down to."""
+
+from typing import SupportsIndex
 
 from . import _sortwire, _wide
 from ._inputs import Array
-from ._outputs import INDEX, deliver, store, target, target_like
+from ._outputs import INDEX, deliver, result_shape, store, target, target_like
 
 
 def sort(
     keys: Array,
-    axis: int | None,
+    axis: SupportsIndex | None,
     offsets: Array | None,
     descending: object,
     stable: object,
     out: Array | None,
     threads: int | None,
 ) -> Array:
-    if keys.dtype.char == _wide.CHAR:
+    if _wide.is_wide(keys):
         ranks, keys = _wide.ranks(keys, descending)
         return store(keys[sort(ranks, axis, offsets, False, False, None, threads)], out)
-    result = target_like(out, keys, axis, offsets)
-    _sortwire.sort(keys, result, axis, offsets, bool(descending), bool(stable), threads)
-    return result if out is None else deliver(result, out)
+    to = None if out is None else target_like(out, keys, axis, offsets)
+    return deliver(_sortwire.sort(keys, to, axis, offsets, descending, stable, threads), out)
 
 
 def argsort(
     keys: Array,
-    axis: int | None,
+    axis: SupportsIndex | None,
     offsets: Array | None,
     places: list[int] | None,
     descending: object,
     out: Array | None,
     threads: int | None,
 ) -> Array:
-    if keys.dtype.char == _wide.CHAR:
+    if _wide.is_wide(keys):
         keys, descending = _wide.ranks(keys, descending)[0], False
-    result = target(out, (keys.size,) if axis is None else keys.shape, INDEX, keys, offsets)
-    _sortwire.argsort(keys, result, axis, offsets, places, bool(descending), threads)
-    return result if out is None else deliver(result, out)
+    to = None if out is None else target(out, result_shape(keys, axis), INDEX, keys, offsets)
+    return deliver(_sortwire.argsort(keys, to, axis, offsets, places, descending, threads), out)

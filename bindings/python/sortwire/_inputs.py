@@ -11,39 +11,36 @@ Key = TypeVar("Key", bound=np.generic)
 SortKind: TypeAlias = Literal["quicksort", "mergesort", "heapsort", "stable"]
 
 
+_NUMBERS = frozenset((bool, int, float, *np.sctypeDict.values()))
+
+
 def as_array(value: ArrayLike) -> Array:
     """``numpy.asarray``, but for what would lose its mask."""
     if type(value) is np.ndarray:
         return value
     array = np.asanyarray(value)
-    if is_masked(type(array)) or (isinstance(value, list | tuple) and _holds_masked(value)):
+    is_plain = type(array) is np.ndarray
+    if _holds_masked(value) if is_plain else is_masked(type(array)):
         raise TypeError(
             "masked arrays are not supported: pass a.filled(np.nan) or a.compressed() instead"
         )
-    return np.asarray(array)
+    return array if is_plain else np.asarray(array)
 
 
-def as_keys(value: ArrayLike) -> Array:
-    """An array of a dtype that can be sorted."""
-    keys = value if type(value) is np.ndarray else as_array(value)
-    if keys.dtype.kind not in "fiubMm":
-        raise TypeError(
-            f"dtype {keys.dtype} is not supported: sortwire takes booleans, integers, floats, "
-            "datetime64 and timedelta64"
-        )
-    return keys
+def as_line(value: ArrayLike) -> Array:
+    """For the functions that return indices, NumPy takes a scalar as a line of one."""
+    array = as_array(value)
+    return array if array.ndim else array[None]
 
 
 def is_masked(kind: type) -> bool:
     return issubclass(kind, np.ndarray) and hasattr(kind, "mask")
 
 
-def _holds_masked(items: list[Any] | tuple[Any, ...]) -> bool:
-    kinds = set(map(type, items))
-    return any(map(is_masked, kinds)) or (
-        any(issubclass(kind, list | tuple) for kind in kinds)
-        and any(_holds_masked(item) for item in items if isinstance(item, list | tuple))
-    )
+def _holds_masked(value: object) -> bool:
+    if not isinstance(value, (list, tuple)):
+        return is_masked(type(value))
+    return not _NUMBERS.issuperset(map(type, value)) and any(map(_holds_masked, value))
 
 
 def check_axis(axis: Any, keys: Array) -> int | None:

@@ -47,25 +47,24 @@ def can_fill(out: Array, dtype: np.dtype[Any], *inputs: Array | None) -> bool:
 
 
 def target(
-    out: Array | None, shape: tuple[int, ...], dtype: np.dtype[Any], *inputs: Array | None
-) -> Array:
-    """The array for the native code to fill: `out` if it can be, or else a new one."""
-    if out is not None:
-        check(out, shape, dtype)
-        if can_fill(out, dtype, *inputs):
-            return out
-    return np.empty(shape, dtype)
+    out: Array, shape: tuple[int, ...], dtype: np.dtype[Any], *inputs: Array | None
+) -> Array | None:
+    """`out`, if the native code can fill it. Given None, that makes a new array."""
+    check(out, shape, dtype)
+    return out if can_fill(out, dtype, *inputs) else None
 
 
 def target_like(
-    out: Array | None, keys: Array, axis: object, offsets: Array | None = None
-) -> Array:
+    out: Array, keys: Array, axis: object, offsets: Array | None = None
+) -> Array | None:
     """The same for the keys in another order, which may take their place."""
-    if out is None and axis is not None:
-        return np.empty_like(keys)
-    shape = (keys.size,) if axis is None else keys.shape
-    is_in_place = isinstance(out, np.ndarray) and _place(out) == _place(keys)
-    return target(out, shape, keys.dtype, offsets, None if is_in_place else keys)
+    check(out, result_shape(keys, axis), keys.dtype)
+    is_safe = out is keys or can_fill(out, keys.dtype, keys) or _place(out) == _place(keys)
+    return out if is_safe and (offsets is None or can_fill(out, keys.dtype, offsets)) else None
+
+
+def result_shape(keys: Array, axis: object) -> tuple[int, ...]:
+    return (keys.size,) if axis is None else keys.shape
 
 
 def deliver(result: Array, out: Array | None) -> Array:

@@ -9,7 +9,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike
 
 from . import _sortwire, _wide
-from ._inputs import Array, as_array, as_keys
+from ._inputs import Array, as_array
 from ._outputs import can_fill, check, deliver
 
 Axes: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
@@ -50,7 +50,7 @@ def median(
     >>> sortwire.median([[10, 7, 4], [3, 2, 1]], axis=0)
     array([6.5, 4.5, 2.5])
     """
-    return _median(as_keys(a), axis, out, keepdims, False, threads)
+    return _median(as_array(a), axis, out, keepdims, False, threads)
 
 
 def nanmedian(
@@ -67,7 +67,7 @@ def nanmedian(
     >>> sortwire.nanmedian([[10, np.nan, 4], [3, 2, 1]], axis=0)
     array([6.5, 2. , 2.5])
     """
-    return _median(as_keys(a), axis, out, keepdims, True, threads)
+    return _median(as_array(a), axis, out, keepdims, True, threads)
 
 
 def quantile(
@@ -90,7 +90,7 @@ def quantile(
     >>> sortwire.quantile([40, 10, 30, 20], [0.25, 0.5, 0.75])
     array([17.5, 25. , 32.5])
     """
-    return _quantile(as_keys(a), q, axis, out, method, keepdims, weights, False, threads)
+    return _quantile(as_array(a), q, axis, out, method, keepdims, weights, False, threads)
 
 
 def nanquantile(
@@ -110,7 +110,7 @@ def nanquantile(
     >>> sortwire.nanquantile([40, np.nan, 10, 30, 20], [0.5, 1], method="lower")
     array([20., 40.])
     """
-    return _quantile(as_keys(a), q, axis, out, method, keepdims, weights, True, threads)
+    return _quantile(as_array(a), q, axis, out, method, keepdims, weights, True, threads)
 
 
 def _median(
@@ -165,7 +165,7 @@ def _quantile(
 
 def _is_left_to_numpy(keys: Array) -> bool:
     """For no keys, its functions each have their own mix of results, warnings and errors."""
-    return not keys.size or keys.dtype.char == _wide.CHAR
+    return not keys.size or _wide.is_wide(keys)
 
 
 def _interpolated(dtype: np.dtype[Any]) -> np.dtype[Any]:

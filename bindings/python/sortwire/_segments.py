@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine
-from ._inputs import Array, as_array, as_keys
+from ._inputs import Array, as_array
 
 
 def sort_segments(
@@ -48,7 +48,7 @@ def argsort_segments(
 
 
 def _arguments(values: ArrayLike, offsets: ArrayLike) -> tuple[Array, Array]:
-    keys, offsets = as_keys(values), as_array(offsets)
+    keys, offsets = as_array(values), as_array(offsets)
     if (keys.ndim, offsets.ndim) != (1, 1):
         raise ValueError(
             f"values and offsets must be 1-D, not of shapes {keys.shape} and {offsets.shape}"

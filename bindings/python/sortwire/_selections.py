@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _sortwire, _wide
-from ._inputs import Array, Key, as_array, as_keys, check_axis, check_kind
+from ._inputs import Array, Key, as_array, as_line, check_axis, check_kind
 from ._outputs import INDEX, deliver, target, target_like
 
 Mode = Literal["largest", "smallest"]
@@ -57,31 +57,36 @@ def top_k(
     >>> sortwire.top_k([1, 9, 9, 9, 4], 2)
     (array([9, 9]), array([1, 2]))
     """
-    keys, count = as_keys(a), operator.index(k)
+    keys, count = as_array(a), operator.index(k)
     if count < 0:
         raise ValueError(f"k must not be negative, and is {count}")
     if mode not in ("largest", "smallest"):
         raise ValueError(f"mode must be 'largest' or 'smallest', not {mode!r}")
     along = check_axis(axis, keys)
-    shape = [keys.size] if along is None else list(keys.shape)
-    if count > shape[along or 0] and keys.size:
-        raise ValueError(f"k is {count}, but the axis has only {shape[along or 0]} values")
-    shape[along or 0] = min(count, shape[along or 0])
-
-    if out is not None and not (isinstance(out, tuple) and len(out) == 2):
-        raise TypeError("out must be a tuple of two arrays, for the values and the indices")
-    for_values, for_indices = out or (None, None)
-    indices = target(for_indices, tuple(shape), INDEX, keys)
-    values = target(for_values, tuple(shape), keys.dtype, keys)
-    if out is not None and np.shares_memory(*out):
-        raise ValueError("the two arrays of out overlap")
-    if keys.dtype.char == _wide.CHAR:
+    length = keys.size if along is None else keys.shape[along]
+    if count > length and keys.size:
+        raise ValueError(f"k is {count}, but the axis has only {length} values")
+    count = min(count, length)
+    shape = (count,) if along is None else (*keys.shape[:along], count, *keys.shape[along + 1 :])
+    to = (None, None) if out is None else _targets(out, shape, keys)
+    if _wide.is_wide(keys):
         ranks, keys = _wide.ranks(keys, mode == "largest")
         best, indices = top_k(ranks, count, axis=along, mode="smallest", threads=threads)
         values = keys[best]
     else:
-        _sortwire.top_k(keys, values, indices, along, mode == "largest", threads)
-    return deliver(values, for_values), deliver(indices, for_indices)
+        values, indices = _sortwire.top_k(keys, to, along, shape, mode == "largest", threads)
+    return (values, indices) if out is None else (deliver(values, out[0]), deliver(indices, out[1]))
+
+
+def _targets(
+    out: tuple[Array, Array], shape: tuple[int, ...], keys: Array
+) -> tuple[Array | None, Array | None]:
+    if not (isinstance(out, tuple) and len(out) == 2):
+        raise TypeError("out must be a tuple of two arrays, for the values and the indices")
+    targets = target(out[0], shape, keys.dtype, keys), target(out[1], shape, INDEX, keys)
+    if np.shares_memory(*out):
+        raise ValueError("the two arrays of out overlap")
+    return targets
 
 
 def partition(
@@ -103,13 +108,12 @@ def partition(
     >>> sortwire.partition([50, 10, 40, 20, 30], 1)[:2]
     array([10, 20])
     """
-    keys = as_keys(a)
+    keys = as_array(a)
     along, places = _places(keys, kth, axis, kind, order, descending)
-    if keys.dtype.char == _wide.CHAR:
+    if _wide.is_wide(keys):
         return _engine.sort(keys, along, None, descending, False, out, threads)
-    result = target_like(out, keys, along)
-    _sortwire.partition(keys, result, along, places, bool(descending), threads)
-    return deliver(result, out)
+    to = None if out is None else target_like(out, keys, along)
+    return deliver(_sortwire.partition(keys, to, along, places, descending, threads), out)
 
 
 def argpartition(
@@ -131,8 +135,7 @@ def argpartition(
     >>> int(sortwire.argpartition([50, 10, 40, 20, 30], 1)[1])
     3
     """
-    keys = as_keys(a)
-    keys = keys if keys.ndim else keys[None]
+    keys = as_line(a)
     along, places = _places(keys, kth, axis, kind, order, descending)
     return _engine.argsort(keys, along, None, places, descending, out, threads)
 
@@ -150,14 +153,17 @@ def _places(
     is_named = kind is not None or order is not None
     if is_named and check_kind(kind, order, descending) != "introselect":
         raise ValueError(f"select kind must be 'introselect' (got {kind!r})")
-    wanted = as_array(kth)
-    if wanted.ndim > 1 or wanted.dtype.kind == "b":
-        raise ValueError("kth must be an integer or a 1-D list of them, and no boolean")
-    if wanted.dtype.kind not in "iu":
-        raise TypeError(f"kth must be of an integer type, not {wanted.dtype}")
+    places = [kth] if type(kth) is int else _integers(as_array(kth))
     length = keys.size if along is None else keys.shape[along]
-    places: list[int] = wanted.ravel().tolist() if keys.size else []
-    for place in places:
+    for place in places if keys.size else ():
         if not -length <= place < length:
             raise ValueError(f"kth(={place}) out of bounds ({length})")
-    return along, [place % length for place in places]
+    return along, [place % length for place in places if keys.size]
+
+
+def _integers(kth: Array) -> list[int]:
+    if kth.ndim > 1 or kth.dtype.kind == "b":
+        raise ValueError("kth must be an integer or a 1-D list of them, and no boolean")
+    if kth.dtype.kind not in "iu":
+        raise TypeError(f"kth must be of an integer type, not {kth.dtype}")
+    return list(kth.ravel().tolist())

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _sortwire, _wide
-from ._inputs import Array, Key, SortKind, as_keys, check_axis, is_stable
+from ._inputs import Array, Key, SortKind, as_array, as_line, is_stable
 from ._outputs import deliver, is_exact, store, target, target_like
 
 
@@ -61,11 +61,12 @@ def sort(
     array([[1, 0],
            [3, 2]])
     """
-    keys = as_keys(a)
-    along = check_axis(axis, keys)
     if kind is not None or order is not None:
         stable = is_stable(kind, order, stable, descending)
-    return _engine.sort(keys, along, None, descending, stable, out, threads)
+    # Each call of a Python function takes longer than the sort of a dozen keys.
+    if out is None and type(a) is np.ndarray and a.itemsize <= _wide.LANE:
+        return _sortwire.sort(a, None, axis, None, descending, stable, threads)
+    return _engine.sort(as_array(a), axis, None, descending, stable, out, threads)
 
 
 def argsort(
@@ -87,12 +88,11 @@ def argsort(
     >>> sortwire.argsort([5, 5, 0, 5], descending=True)
     array([0, 1, 3, 2])
     """
-    keys = as_keys(a)
-    keys = keys if keys.ndim else keys[None]
-    along = check_axis(axis, keys)
     if kind is not None or order is not None:
         is_stable(kind, order, stable, descending)
-    return _engine.argsort(keys, along, None, None, descending, out, threads)
+    if out is None and type(a) is np.ndarray and a.itemsize <= _wide.LANE and a.ndim:
+        return _sortwire.argsort(a, None, axis, None, None, descending, threads)
+    return _engine.argsort(as_line(a), axis, None, None, descending, out, threads)
 
 
 def oblivious_sort(
@@ -111,13 +111,11 @@ def oblivious_sort(
     >>> sortwire.oblivious_sort(np.array([7, 1, 5], np.uint32))
     array([1, 5, 7], dtype=uint32)
     """
-    keys = as_keys(a)
-    along = check_axis(axis, keys)
+    keys = as_array(a)
     if out is not None and not np.can_cast(keys.dtype, np.asarray(out).dtype, "equiv"):
         raise TypeError(f"out must have the keys' dtype, {keys.dtype}: a cast may branch on them")
-    result = target_like(out, keys, along)
-    _sortwire.oblivious_sort(keys, result, along, bool(descending), threads)
-    return deliver(result, out)
+    to = None if out is None else target_like(out, keys, axis)
+    return deliver(_sortwire.oblivious_sort(keys, to, axis, descending, threads), out)
 
 
 def merge(
@@ -136,17 +134,16 @@ def merge(
     >>> sortwire.merge([1, 4, 9], [2, 4])
     array([1, 2, 4, 4, 9])
     """
-    a, b = as_keys(a), as_keys(b)
+    a, b = as_array(a), as_array(b)
     if (a.ndim, b.ndim) != (1, 1):
         raise ValueError(f"merge takes 1-D arrays, not shapes {a.shape} and {b.shape}")
     dtype = _common_dtype(a, b)
     a, b = a.astype(dtype, copy=False), b.astype(dtype, copy=False)
-    if dtype.char == _wide.CHAR:
+    if _wide.is_wide(a):
         ranks, keys = _wide.ranks(np.concatenate((a, b)), descending)
         return store(keys[merge(ranks[: a.size], ranks[a.size :], threads=threads)], out)
-    result = target(out, (a.size + b.size,), dtype, a, b)
-    _sortwire.merge(a, b, result, bool(descending), threads)
-    return deliver(result, out)
+    to = None if out is None else target(out, (a.size + b.size,), dtype, a, b)
+    return deliver(_sortwire.merge(a, b, to, descending, threads), out)
 
 
 def _common_dtype(a: Array, b: Array) -> np.dtype[Any]:

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import SupportsIndex
 
-from numpy.typing import NDArray
+from ._inputs import Array
 
 __all__ = [
     "PICKS_KEYS",
@@ -19,48 +19,52 @@ __version__: str
 PICKS_KEYS: dict[str, bool]
 
 def sort(
-    keys: NDArray[Any],
-    out: NDArray[Any],
-    axis: int | None,
-    offsets: NDArray[Any] | None,
-    descending: bool,
-    stable: bool,
+    keys: Array,
+    out: Array | None,
+    axis: SupportsIndex | None,
+    offsets: Array | None,
+    descending: object,
+    stable: object,
     threads: int | None,
-) -> None: ...
+) -> Array: ...
 def partition(
-    keys: NDArray[Any],
-    out: NDArray[Any],
-    axis: int | None,
+    keys: Array,
+    out: Array | None,
+    axis: SupportsIndex | None,
     places: Sequence[int],
-    descending: bool,
+    descending: object,
     threads: int | None,
-) -> None: ...
+) -> Array: ...
 def argsort(
-    keys: NDArray[Any],
-    out: NDArray[Any],
-    axis: int | None,
-    offsets: NDArray[Any] | None,
+    keys: Array,
+    out: Array | None,
+    axis: SupportsIndex | None,
+    offsets: Array | None,
     places: Sequence[int] | None,
-    descending: bool,
+    descending: object,
     threads: int | None,
-) -> None: ...
+) -> Array: ...
 def top_k(
-    keys: NDArray[Any],
-    values: NDArray[Any],
-    indices: NDArray[Any],
-    axis: int | None,
-    descending: bool,
+    keys: Array,
+    out: tuple[Array | None, Array | None],
+    axis: SupportsIndex | None,
+    shape: Sequence[int],
+    descending: object,
     threads: int | None,
-) -> None: ...
+) -> tuple[Array, Array]: ...
 def merge(
-    a: NDArray[Any], b: NDArray[Any], out: NDArray[Any], descending: bool, threads: int | None
-) -> None: ...
+    a: Array, b: Array, out: Array | None, descending: object, threads: int | None
+) -> Array: ...
 def oblivious_sort(
-    keys: NDArray[Any], out: NDArray[Any], axis: int | None, descending: bool, threads: int | None
-) -> None: ...
+    keys: Array,
+    out: Array | None,
+    axis: SupportsIndex | None,
+    descending: object,
+    threads: int | None,
+) -> Array: ...
 def quantiles(
-    keys: NDArray[Any],
-    out: NDArray[Any],
+    keys: Array,
+    out: Array,
     axes: Sequence[int],
     quantiles: Sequence[float],
     method: str | None,

@@ -4,7 +4,12 @@ import numpy as np
 
 from ._inputs import Array
 
-CHAR = "g"
+# The bytes in the widest lane.
+LANE = 8
+
+
+def is_wide(keys: Array) -> bool:
+    return keys.itemsize > LANE and keys.dtype.kind == "f"
 
 
 def ranks(keys: Array, descending: object) -> tuple[Array, Array]:

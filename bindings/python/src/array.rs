@@ -1,9 +1,14 @@
-//! Borrows the memory of NumPy arrays.
+//! Makes NumPy arrays, and borrows their memory.
 
-#![allow(unsafe_code, reason = "reads NumPy's array objects")]
+#![allow(unsafe_code, reason = "NumPy's C interface")]
 
-use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, PyArrayObject_fields};
-use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use std::ffi::c_int;
+use std::ptr::null_mut;
+
+use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, NPY_ORDER, PyArrayObject_fields};
+use numpy::{
+    PY_ARRAY_API, PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use sortwire::Order;
@@ -55,7 +60,12 @@ pub(crate) use with_key;
 impl KeyType {
     pub fn of(array: &Array<'_>) -> PyResult<Self> {
         let dtype = array.dtype();
-        Ok(match (dtype.kind(), dtype.itemsize()) {
+        Self::of_dtype(&dtype, dtype.itemsize())
+    }
+
+    #[inline]
+    fn of_dtype(dtype: &Bound<'_, PyArrayDescr>, size: usize) -> PyResult<Self> {
+        Ok(match (dtype.kind(), size) {
             (b'i', 1) => Self::I8,
             (b'i', 2) => Self::I16,
             (b'i', 4) => Self::I32,
@@ -69,10 +79,48 @@ impl KeyType {
             (b'f', 8) => Self::F64,
             (b'M' | b'm', 8) => Self::Time,
             _ => {
-                return Err(PyTypeError::new_err(format!("this call does not take dtype {dtype}")));
+                let keys = "booleans, integers, floats, datetime64 and timedelta64";
+                return Err(PyTypeError::new_err(format!(
+                    "dtype {dtype} is not supported: keys are {keys}"
+                )));
             }
         })
     }
+}
+
+/// `out`, or else a new array in C order.
+pub fn or_new<'py>(
+    out: Option<Array<'py>>,
+    shape: &[usize],
+    dtype: Bound<'py, PyArrayDescr>,
+) -> PyResult<Array<'py>> {
+    let py = dtype.py();
+    // SAFETY: NumPy only reads the lengths, and takes over the dtype's reference.
+    or_made(out, py, || unsafe {
+        let (ndim, lengths) = (shape.len() as c_int, shape.as_ptr().cast_mut().cast());
+        PY_ARRAY_API.PyArray_Empty(py, ndim, lengths, dtype.into_dtype_ptr(), 0)
+    })
+}
+
+/// `out`, or else a new array whose dimensions lie in memory as those of `keys` do.
+pub fn or_like<'py>(out: Option<Array<'py>>, keys: &Array<'py>) -> PyResult<Array<'py>> {
+    let (py, keys) = (keys.py(), keys.as_array_ptr());
+    // SAFETY: it is an array object, and a null dtype stands for its own.
+    or_made(out, py, || unsafe {
+        PY_ARRAY_API.PyArray_NewLikeArray(py, keys, NPY_ORDER::NPY_KEEPORDER, null_mut(), 0)
+    })
+}
+
+fn or_made<'py>(
+    out: Option<Array<'py>>,
+    py: Python<'py>,
+    make: impl FnOnce() -> *mut pyo3::ffi::PyObject,
+) -> PyResult<Array<'py>> {
+    // SAFETY: both callers make a new reference to an array, or set an exception.
+    out.map_or_else(
+        || unsafe { Ok(Bound::from_owned_ptr_or_err(py, make())?.cast_into_unchecked()) },
+        Ok,
+    )
 }
 
 /// The keys of an input, for a sort in this `order`.
@@ -86,10 +134,10 @@ pub fn write<'a>(array: &'a Array<'_>, order: Order) -> PyResult<View<'a>> {
 }
 
 fn view<'a>(array: &'a Array<'_>, order: Order, writable: bool) -> PyResult<View<'a>> {
-    // Descending, NaT comes last as it is.
-    let offset = KeyType::of(array)? == KeyType::Time && order == Order::Ascending;
     let dtype = array.dtype();
     let size = dtype.itemsize();
+    // Descending, NaT comes last as it is.
+    let offset = KeyType::of_dtype(&dtype, size)? == KeyType::Time && order == Order::Ascending;
     let encoding = Encoding { size, swapped: dtype.is_native_byteorder() == Some(false), offset };
     let dims = array.shape().iter().zip(array.strides()).map(|(&len, &stride)| Dim { len, stride });
     // SAFETY: it is an array object, and this thread is attached to the interpreter.

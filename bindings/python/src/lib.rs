@@ -1,7 +1,7 @@
 //! The native half of the Python package.
 //!
-//! The Python half checks the arguments and makes the arrays for the results. These functions fill
-//! them. An `axis` of `None` stands for all of an array's.
+//! The Python half checks the options, and that an `out` fits and overlaps no input. An `out` of `None`
+//! asks for a new array, and an `axis` of `None` stands for all of an array's.
 
 mod array;
 mod call;

@@ -45,10 +45,11 @@ pub fn quantiles(
     let &(_, method, _) = found.ok_or_else(|| PyValueError::new_err("no such method"))?;
     let (key_type, result_type) = (KeyType::of(keys)?, KeyType::of(out)?);
 
-    let mut from = read(keys, Order::Ascending)?.along(&axes).in_any_order();
-    let to = write(out, Order::Ascending)?;
-    let leading = Vec::from_iter(0..to.ndim() + axes.len() - from.ndim());
-    let (mut to, plan) = (to.along(&leading), Plan::following(&from));
+    let (mut from, mut to) = (read(keys, Order::Ascending)?, write(out, Order::Ascending)?);
+    from.divide(&axes);
+    from.allow_any_order();
+    to.divide(&Vec::from_iter(0..to.ndim() + axes.len() - from.ndim()));
+    let plan = Plan::following(&from);
     plan.arrange(&mut from);
     plan.in_columns().arrange(&mut to);
 

@@ -1,33 +1,60 @@
 //! The functions that put keys in order.
 
+use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use sortwire::{Key, Order};
 use sortwire_host::Workers;
 
-use crate::array::{Array, KeyType, read, with_key, write};
+use crate::array::{Array, KeyType, or_like, or_new, read, with_key, write};
 use crate::call::{Offsets, Threads};
 use crate::strided::blocks::{Block, Outcome};
 use crate::strided::{Plan, View};
 use crate::ties;
 
-fn order(descending: bool) -> Order {
+pyo3::import_exception!(numpy.exceptions, AxisError);
+
+/// An argument that NumPy takes by its truth.
+pub struct Flag(bool);
+
+impl FromPyObject<'_, '_> for Flag {
+    type Error = PyErr;
+
+    fn extract(flag: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        flag.is_truthy().map(Self)
+    }
+}
+
+fn order(Flag(descending): Flag) -> Order {
     if descending { Order::Descending } else { Order::Ascending }
 }
 
 /// Divides each of the `views` into lines, in the order that `plan` chooses from them.
 #[inline]
-fn lines<'a, const N: usize>(
-    mut views: [View<'a>; N],
-    axis: Option<usize>,
+fn divide<'a, const N: usize>(
+    views: &mut [View<'a>; N],
+    axis: Option<i32>,
     plan: impl FnOnce(&[View<'a>; N]) -> Plan,
-) -> [View<'a>; N] {
-    if let Some(axis) = axis {
-        views = views.map(|view| view.along(&[axis]));
-        let plan = plan(&views);
+) -> PyResult<()> {
+    let (Some(axis), ndim) = (axis, views[0].ndim() as i32) else { return Ok(()) };
+    if !(-ndim..ndim).contains(&axis) {
+        return Err(AxisError::new_err((axis, ndim)));
+    }
+    if ndim > 1 {
+        views.iter_mut().for_each(|view| view.divide(&[axis.rem_euclid(ndim) as usize]));
+        let plan = plan(views);
         views.iter_mut().for_each(|view| plan.arrange(view));
     }
-    views
+    Ok(())
+}
+
+/// The array for `keys` in another order.
+fn for_keys<'py>(
+    out: Option<Array<'py>>,
+    keys: &Array<'py>,
+    axis: Option<i32>,
+) -> PyResult<Array<'py>> {
+    if axis.is_some() { or_like(out, keys) } else { or_new(out, &[keys.len()], keys.dtype()) }
 }
 
 /// An output is at least as large as its keys, and a scattered write costs more than a gathered read.
@@ -36,15 +63,15 @@ fn as_output([_, out]: &[View<'_>; 2]) -> Plan {
 }
 
 #[pyfunction]
-pub fn sort(
-    keys: &Array<'_>,
-    out: &Array<'_>,
-    axis: Option<usize>,
+pub fn sort<'py>(
+    keys: &Array<'py>,
+    out: Option<Array<'py>>,
+    axis: Option<i32>,
     offsets: Option<Offsets<'_>>,
-    descending: bool,
-    stable: bool,
-    threads: Threads<'_>,
-) -> PyResult<()> {
+    descending: Flag,
+    stable: Flag,
+    threads: Threads<'py>,
+) -> PyResult<Array<'py>> {
     fn work<K: Key>(block: Block<'_, '_, 2>, stable: Option<KeyType>) -> Outcome {
         let Block { sorter, workers, parts: [mut keys, mut out] } = block;
         let has_ties = |keys: &[K]| {
@@ -59,45 +86,52 @@ pub fn sort(
         })
     }
     let (key_type, order) = (KeyType::of(keys)?, order(descending));
-    let from = read(keys, order)?;
-    let from = if axis.is_none() && !stable { from.in_any_order() } else { from };
-    let views = lines([from, write(out, order)?], axis, as_output);
+    let (out, stable) = (for_keys(out, keys, axis)?, stable.0.then_some(key_type));
+    let mut views = [read(keys, order)?, write(&out, order)?];
+    if axis.is_none() && stable.is_none() {
+        views[0].allow_any_order();
+    }
+    divide(&mut views, axis, as_output)?;
     threads.run(views, offsets, |sorter| sorter.order(order), &|block| {
-        with_key!(key_type, work(block, stable.then_some(key_type)))
-    })
+        with_key!(key_type, work(block, stable))
+    })?;
+    Ok(out)
 }
 
 #[pyfunction]
-pub fn partition(
-    keys: &Array<'_>,
-    out: &Array<'_>,
-    axis: Option<usize>,
+pub fn partition<'py>(
+    keys: &Array<'py>,
+    out: Option<Array<'py>>,
+    axis: Option<i32>,
     places: Vec<usize>,
-    descending: bool,
-    threads: Threads<'_>,
-) -> PyResult<()> {
+    descending: Flag,
+    threads: Threads<'py>,
+) -> PyResult<Array<'py>> {
     fn work<K: Key>(block: Block<'_, '_, 2>, places: &[usize]) -> Outcome {
         let Block { sorter, parts: [keys, mut out], .. } = block;
         out.update(&keys, |keys| sorter.partition::<K>(keys, places))
     }
     let (key_type, order) = (KeyType::of(keys)?, order(descending));
-    let views = lines([read(keys, order)?, write(out, order)?], axis, as_output);
+    let out = for_keys(out, keys, axis)?;
+    let mut views = [read(keys, order)?, write(&out, order)?];
+    divide(&mut views, axis, as_output)?;
     threads.run(views, None, |sorter| sorter.order(order), &|block| {
         with_key!(key_type, work(block, &places))
-    })
+    })?;
+    Ok(out)
 }
 
 /// With `places`, it is an argpartition.
 #[pyfunction]
-pub fn argsort(
-    keys: &Array<'_>,
-    out: &Array<'_>,
-    axis: Option<usize>,
+pub fn argsort<'py>(
+    keys: &Array<'py>,
+    out: Option<Array<'py>>,
+    axis: Option<i32>,
     offsets: Option<Offsets<'_>>,
     places: Option<Vec<usize>>,
-    descending: bool,
-    threads: Threads<'_>,
-) -> PyResult<()> {
+    descending: Flag,
+    threads: Threads<'py>,
+) -> PyResult<Array<'py>> {
     fn work<K: Key>(block: Block<'_, '_, 2>, places: Option<&[usize]>) -> Outcome {
         let Block { sorter, parts: [mut keys, mut out], .. } = block;
         out.write(|out| match places {
@@ -106,22 +140,26 @@ pub fn argsort(
         })
     }
     let (key_type, order) = (KeyType::of(keys)?, order(descending));
-    let views = lines([read(keys, order)?, write(out, order)?], axis, as_output);
+    let shape = if axis.is_some() { keys.shape() } else { &[keys.len()] };
+    let out = or_new(out, shape, numpy::dtype::<isize>(keys.py()))?;
+    let mut views = [read(keys, order)?, write(&out, order)?];
+    divide(&mut views, axis, as_output)?;
     threads.run(views, offsets, |sorter| sorter.order(order), &|block| {
         with_key!(key_type, work(block, places.as_deref()))
-    })
+    })?;
+    Ok(out)
 }
 
-/// The outputs' length along the axis is `k`.
+/// The results have this `shape`, whose length along the axis is `k`.
 #[pyfunction]
-pub fn top_k(
-    keys: &Array<'_>,
-    values: &Array<'_>,
-    indices: &Array<'_>,
-    axis: Option<usize>,
-    descending: bool,
-    threads: Threads<'_>,
-) -> PyResult<()> {
+pub fn top_k<'py>(
+    keys: &Array<'py>,
+    out: (Option<Array<'py>>, Option<Array<'py>>),
+    axis: Option<i32>,
+    shape: Vec<usize>,
+    descending: Flag,
+    threads: Threads<'py>,
+) -> PyResult<(Array<'py>, Array<'py>)> {
     fn work<K: Key>(block: Block<'_, '_, 3>) -> Outcome {
         let Block { sorter, parts: [mut keys, mut values, mut indices], .. } = block;
         let k = values.line_len();
@@ -130,37 +168,43 @@ pub fn top_k(
         })
     }
     let (key_type, order) = (KeyType::of(keys)?, order(descending));
-    let views = [read(keys, order)?, write(values, order)?, write(indices, order)?];
-    let views = lines(views, axis, |[keys, ..]| Plan::following(keys));
-    threads
-        .run(views, None, |sorter| sorter.order(order), &|block| with_key!(key_type, work(block)))
+    let values = or_new(out.0, &shape, keys.dtype())?;
+    let indices = or_new(out.1, &shape, numpy::dtype::<isize>(keys.py()))?;
+    let mut views = [read(keys, order)?, write(&values, order)?, write(&indices, order)?];
+    divide(&mut views, axis, |[keys, ..]| Plan::following(keys))?;
+    threads.run(views, None, |sorter| sorter.order(order), &|block| {
+        with_key!(key_type, work(block))
+    })?;
+    Ok((values, indices))
 }
 
 #[pyfunction]
-pub fn merge(
-    a: &Array<'_>,
-    b: &Array<'_>,
-    out: &Array<'_>,
-    descending: bool,
-    threads: Threads<'_>,
-) -> PyResult<()> {
+pub fn merge<'py>(
+    a: &Array<'py>,
+    b: &Array<'py>,
+    out: Option<Array<'py>>,
+    descending: Flag,
+    threads: Threads<'py>,
+) -> PyResult<Array<'py>> {
     fn work<K: Key>(block: Block<'_, '_, 3>, order: Order) -> Outcome {
         let Block { workers, parts: [mut a, mut b, mut out], .. } = block;
         out.write(|out| workers.sorter().order(order).merge_into::<K>(a.read(), b.read(), out))
     }
-    let (key_type, order) = (KeyType::of(out)?, order(descending));
-    let views = [read(a, order)?, read(b, order)?, write(out, order)?];
-    threads.run(views, None, |sorter| sorter, &|block| with_key!(key_type, work(block, order)))
+    let (key_type, order) = (KeyType::of(a)?, order(descending));
+    let out = or_new(out, &[a.len() + b.len()], a.dtype())?;
+    let views = [read(a, order)?, read(b, order)?, write(&out, order)?];
+    threads.run(views, None, |sorter| sorter, &|block| with_key!(key_type, work(block, order)))?;
+    Ok(out)
 }
 
 #[pyfunction]
-pub fn oblivious_sort(
-    keys: &Array<'_>,
-    out: &Array<'_>,
-    axis: Option<usize>,
-    descending: bool,
-    threads: Threads<'_>,
-) -> PyResult<()> {
+pub fn oblivious_sort<'py>(
+    keys: &Array<'py>,
+    out: Option<Array<'py>>,
+    axis: Option<i32>,
+    descending: Flag,
+    threads: Threads<'py>,
+) -> PyResult<Array<'py>> {
     fn work<K: Key>(block: Block<'_, '_, 2>, order: Order) -> Outcome {
         let Block { workers, parts: [keys, mut out], .. } = block;
         let (sorter, len) = (workers.oblivious().order(order), out.line_len().max(1));
@@ -173,7 +217,9 @@ pub fn oblivious_sort(
         })
     }
     let (key_type, order) = (KeyType::of(keys)?, order(descending));
-    let views = [read(keys, order)?, write(out, order)?];
-    let views = lines(views, axis, |views| as_output(views).in_rows());
-    threads.run(views, None, |sorter| sorter, &|block| with_key!(key_type, work(block, order)))
+    let out = for_keys(out, keys, axis)?;
+    let mut views = [read(keys, order)?, write(&out, order)?];
+    divide(&mut views, axis, |views| as_output(views).in_rows())?;
+    threads.run(views, None, |sorter| sorter, &|block| with_key!(key_type, work(block, order)))?;
+    Ok(out)
 }

@@ -8,19 +8,17 @@ use super::view::{Dim, View};
 
 impl View<'_> {
     /// Divides a new view into lines that run along `axes`. Its other dimensions come first.
-    pub fn along(mut self, axes: &[usize]) -> Self {
+    pub fn divide(&mut self, axes: &[usize]) {
         let ndim = self.dims.len();
         let others = (0..ndim).filter(|axis| !axes.contains(axis));
         self.dims = others.chain(axes.iter().copied()).map(|axis| self.dims[axis]).collect();
         assert!(self.dims.len() == ndim, "an axis is repeated");
         self.line = ndim - axes.len()..ndim;
-        self
     }
 
     /// Lets the keys of each line come in the order in which they lie in memory.
-    pub fn in_any_order(mut self) -> Self {
+    pub fn allow_any_order(&mut self) {
         self.dims[self.line.clone()].sort_by_key(|dim| Reverse(step(dim)));
-        self
     }
 
     fn others(&self) -> &[Dim] {

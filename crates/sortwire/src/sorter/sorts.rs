@@ -10,6 +10,9 @@ use crate::key::Key;
 use crate::ops::pairs;
 use crate::shape::{AnyShape, Sealed, Shape};
 
+/// One line of up to so many keys would notice the time that a batch takes to set up.
+const MAX_UNCHUNKED: usize = 4096;
+
 impl Sorter {
     /// See [`sort`](crate::sort).
     #[inline(always)]
@@ -97,6 +100,11 @@ impl<S: AnyShape> Sorter<S> {
         let layout = self.shape.layout(keys.len())?;
         Error::check_len("sorted", keys.len(), sorted.len())?;
         let (keys, sorted) = (cast_slice(keys), cast_slice_mut(sorted));
+        if layout.is_whole(keys.len()) && keys.len() <= MAX_UNCHUNKED {
+            sorted.copy_from_slice(keys);
+            K::Lane::sort(sorted, self.map::<K>(), &self.machine);
+            return Ok(());
+        }
         for range in layout.outside(keys.len()) {
             sorted[range.clone()].copy_from_slice(&keys[range]);
         }
