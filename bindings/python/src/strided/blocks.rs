@@ -98,7 +98,9 @@ impl<const N: usize> Job<'_, N> {
         let (shape, bytes) = (views[0].shape(), largest(&views));
         let lines = shape[0] * shape[2];
         let limit = if lines <= LINES { MAX_BLOCK_BYTES } else { BLOCK_BYTES };
-        if lines <= 1 || bytes <= limit || views.iter().all(View::is_slice) {
+        // The few results of long lines are no reason to copy those.
+        let needs_little = |view: &View<'_>| view.is_slice() || view.bytes() <= limit;
+        if lines <= 1 || views.iter().all(needs_little) {
             return self.run(self.sorter.axis(&shape, 1), views, buffers);
         }
         // The outermost dimension that tells lines apart, by its number among those.

@@ -4,11 +4,17 @@
 
 use sortwire_host::Workers;
 
+use self::Direction::{Gather, Scatter};
 use super::view::{Dim, Dims, Encoding, View, count};
 use crate::vectorize::vectorize;
 
 /// The most bytes that one task copies.
 const TASK_BYTES: usize = 4 << 20;
+
+/// Runs that are shorter, or whose items lie further apart than their rows do, are copied across a
+/// band of so many rows at a time.
+const MIN_RUN: usize = 8;
+const BAND: usize = 64;
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -89,28 +95,45 @@ impl Transfer {
     }
 
     unsafe fn plane<U: Bits>(self, rows: Dim, run: Dim) {
-        let (size, keys) = (size_of::<U>() as isize, self.keys.cast::<U>());
-        let offset = U::from(self.encoding.offset);
-        // Each case is a loop of its own with constants in it, which the compiler vectorises.
-        macro_rules! each_item {
-            (|$item:ident, $key:ident| $copy:expr) => {
-                match run.stride {
-                    stride if stride == size => each_item!(size, |$item, $key| $copy),
-                    stride if stride == -size => each_item!(-size, |$item, $key| $copy),
-                    stride => each_item!(stride, |$item, $key| $copy),
+        let size = size_of::<U>() as isize;
+        let is_across = rows.len > run.len && run.len < MIN_RUN
+            || rows.len >= MIN_RUN && (1..run.stride.abs()).contains(&rows.stride.abs());
+        // SAFETY: parts of the same items and keys.
+        unsafe {
+            if is_across {
+                for first in (0..rows.len).step_by(BAND) {
+                    let band = Dim { len: BAND.min(rows.len - first), ..rows };
+                    self.after(first, &[rows, run]).runs::<U, 0>(run, band, [1, run.len]);
                 }
-            };
-            ($stride:expr, |$item:ident, $key:ident| $copy:expr) => {
+            } else if run.stride == size {
+                self.runs::<U, 1>(rows, run, [run.len, 1]);
+            } else if run.stride == -size {
+                self.runs::<U, -1>(rows, run, [run.len, 1]);
+            } else {
+                self.runs::<U, 0>(rows, run, [run.len, 1]);
+            }
+        }
+    }
+
+    /// The keys lie `steps` apart along the two dimensions. Unless `STEP` is 0, a run's keys are
+    /// neighbours and its items are `STEP` apart, so that the compiler can vectorise it.
+    #[inline(never)]
+    unsafe fn runs<U: Bits, const STEP: isize>(self, rows: Dim, run: Dim, steps: [usize; 2]) {
+        let offset = U::from(self.encoding.offset);
+        macro_rules! each {
+            (|$item:ident, $key:ident| $copy:expr) => {
                 for row in 0..rows.len {
                     // SAFETY: the caller's promise.
                     unsafe {
-                        let (items, keys) = (
-                            self.items.offset(row as isize * rows.stride),
-                            keys.add(row * run.len),
-                        );
+                        let (stride, step) = match STEP {
+                            0 => (run.stride, steps[1]),
+                            _ => (STEP * size_of::<U>() as isize, 1),
+                        };
+                        let items = self.items.offset(row as isize * rows.stride);
+                        let keys = self.keys.cast::<U>().add(row * steps[0]);
                         for i in 0..run.len {
-                            let ($item, $key) =
-                                (items.offset(i as isize * $stride).cast::<U>(), keys.add(i));
+                            let $item = items.offset(i as isize * stride).cast::<U>();
+                            let $key = keys.add(i * step);
                             $copy;
                         }
                     }
@@ -120,17 +143,13 @@ impl Transfer {
         vectorize(
             #[inline(always)]
             move || match (self.direction, self.encoding.swapped) {
-                (Direction::Gather, false) => {
-                    each_item!(|item, key| *key = item.read_unaligned().less(offset))
+                (Gather, false) => each!(|item, key| *key = item.read_unaligned().less(offset)),
+                (Gather, true) => {
+                    each!(|item, key| *key = item.read_unaligned().swapped().less(offset))
                 }
-                (Direction::Gather, true) => {
-                    each_item!(|item, key| *key = item.read_unaligned().swapped().less(offset))
-                }
-                (Direction::Scatter, false) => {
-                    each_item!(|item, key| item.write_unaligned((*key).plus(offset)))
-                }
-                (Direction::Scatter, true) => {
-                    each_item!(|item, key| item.write_unaligned((*key).plus(offset).swapped()))
+                (Scatter, false) => each!(|item, key| item.write_unaligned((*key).plus(offset))),
+                (Scatter, true) => {
+                    each!(|item, key| item.write_unaligned((*key).plus(offset).swapped()))
                 }
             },
         );
