@@ -42,7 +42,7 @@ pub struct Limits {
 pub trait Kernels<T: Lane>: Sync {
     fn limits(&self) -> &'static Limits;
 
-    fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>) -> usize;
+    fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>, lead: isize) -> usize;
     fn sort_lines(&self, keys: &mut [T], lines: Placed<'_>, tile: &mut [T], map: KeyMap<T>);
     fn sort_columns(&self, from: Grid<'_, T>, tiles: &mut [T], map: KeyMap<T>, ahead: &mut Ahead);
     fn store_columns(&self, tiles: &mut [T], to: GridMut<'_, T>, map: KeyMap<T>);
@@ -116,8 +116,8 @@ impl<T: Lane, V: Vector<Lane = T>> Kernels<T> for On<V> {
         }
     }
 
-    fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>) -> usize {
-        narrow::sort::<V>(self.0, keys, width, map)
+    fn sort_narrow(&self, keys: &mut [T], width: usize, map: KeyMap<T>, lead: isize) -> usize {
+        narrow::sort::<V>(self.0, keys, width, map, lead)
     }
 
     fn sort_lines(&self, keys: &mut [T], lines: Placed<'_>, tile: &mut [T], map: KeyMap<T>) {

@@ -21,8 +21,6 @@ use crate::prefetch::prefetch;
 use crate::unroll::{each_constant, unroll};
 use crate::vector::{Vector, kernel};
 
-const PREFETCH_DISTANCE: isize = 4 << 10;
-
 /// The widest rows that [`sort`] takes.
 pub const fn max_width<V: Vector>() -> usize {
     match V::REACH.vectors {
@@ -32,22 +30,24 @@ pub const fn max_width<V: Vector>() -> usize {
     }
 }
 
-/// Returns how many keys it has sorted. Those left are too few for one more step.
+/// Returns how many keys it has sorted. Those left are too few for one more step. It prefetches the
+/// memory that lies `lead` bytes from them.
 #[inline(always)]
 pub fn sort<V: Vector>(
     cpu: V::Cpu,
     keys: &mut [V::Lane],
     width: usize,
     map: KeyMap<V::Lane>,
+    lead: isize,
 ) -> usize {
     macro_rules! by_width {
         ($($width:literal x $rows:literal),*; $($full:literal + $more:literal),*) => {
             match width {
                 $($width if const { $width <= max_width::<V>() } => {
-                    sort_rows::<V, $width, { $width * $rows / 2 }>(cpu, keys, map)
+                    sort_rows::<V, $width, { $width * $rows / 2 }>(cpu, keys, map, lead)
                 })*
                 $(_ if const { ROW < max_width::<V>() } && width <= $full * ROW + $more => {
-                    sort_wider::<V, { $full + 1 }, { $full * ROW }, $more>(cpu, keys, width, map)
+                    sort_wider::<V, { $full + 1 }, { $full * ROW }, $more>(cpu, keys, width, map, lead)
                 })*
                 _ => unreachable!("too wide for the registers"),
             }
@@ -67,11 +67,12 @@ fn sort_rows<V: Vector, const W: usize, const HALF: usize>(
     cpu: V::Cpu,
     keys: &mut [V::Lane],
     map: KeyMap<V::Lane>,
+    lead: isize,
 ) -> usize {
     kernel!(V, cpu, {
         let step = 2 * HALF * V::LANES;
         for keys in keys.chunks_exact_mut(step) {
-            prefetch(keys.as_ptr(), PREFETCH_DISTANCE, size_of_val(keys));
+            prefetch(keys.as_ptr(), lead, size_of_val(keys));
             let mut halves = [[V::load(cpu, keys); HALF]; 2];
             unroll!(2, |h| unroll!(HALF, |i| halves[h][i] =
                 V::load(cpu, &keys[(h * HALF + i) * V::LANES..])));
@@ -102,6 +103,7 @@ fn sort_wider<V: Vector, const ROWS: usize, const FULL: usize, const MORE: usize
     keys: &mut [V::Lane],
     width: usize,
     map: KeyMap<V::Lane>,
+    lead: isize,
 ) -> usize {
     kernel!(V, cpu, {
         assert!(width > FULL + MORE - 4 && width <= FULL + MORE);
@@ -111,7 +113,7 @@ fn sort_wider<V: Vector, const ROWS: usize, const FULL: usize, const MORE: usize
         }
         let (mut done, mut next) = (0, V::load(cpu, keys));
         while let Some(keys) = keys[done..].get_mut(..step + V::LANES) {
-            prefetch(keys.as_ptr(), PREFETCH_DISTANCE, (FULL + MORE) * size_of::<V>());
+            prefetch(keys.as_ptr(), lead, (FULL + MORE) * size_of::<V>());
             let place =
                 |r: usize, i: usize| i % V::LANES * width + r * ROW + i / V::LANES * V::LANES;
             let is_used = |r: usize, i: usize| r * ROW + i / V::LANES * V::LANES < FULL + MORE;

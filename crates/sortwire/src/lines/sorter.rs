@@ -17,12 +17,26 @@ const MIN_TILE_WIDTH: usize = 5;
 pub struct LineSorter<T: Engine> {
     pub kernels: &'static dyn Kernels<T>,
     pub machine: Machine,
+    /// How many bytes from the rows that it sorts lie those to prefetch, if not just after them.
+    lead: Option<isize>,
     tiles: Scratch<T>,
 }
 
 impl<T: Engine> LineSorter<T> {
     pub fn new(machine: &Machine) -> Self {
-        Self { kernels: T::kernels(machine), machine: *machine, tiles: Scratch::default() }
+        Self {
+            kernels: T::kernels(machine),
+            machine: *machine,
+            lead: None,
+            tiles: Scratch::default(),
+        }
+    }
+
+    /// For rows that are copied from `source` to `copy` and sorted there. The sort then has time to
+    /// fetch what is to be copied next.
+    pub fn follow(&mut self, source: &[T], copy: &[T]) {
+        self.lead =
+            Some(source.as_ptr_range().end.addr().wrapping_sub(copy.as_ptr().addr()) as isize);
     }
 
     pub fn sort(&mut self, keys: &mut [T], lines: Lines<'_>, map: KeyMap<T>) {
@@ -44,7 +58,12 @@ impl<T: Engine> LineSorter<T> {
         let &Limits { lanes, narrow, tile, .. } = self.kernels.limits();
         let mut rest = 0..keys.len();
         if width <= narrow {
-            rest.start = self.kernels.sort_narrow(keys, width, map);
+            rest.start = self.kernels.sort_narrow(
+                keys,
+                width,
+                map,
+                self.lead.unwrap_or(PREFETCH_DISTANCE as isize),
+            );
         }
         if (MIN_TILE_WIDTH..=tile).contains(&width) {
             // From the end, since a tile reaches back before its rows.
@@ -79,7 +98,10 @@ impl<T: Engine> LineSorter<T> {
             firsts: &firsts[..self.kernels.limits().lanes],
             lasts: &[width as u32 - 1; MAX_TILE_LANES],
             repeats: (tiles, used * width),
-            ahead: (used * width).max(PREFETCH_DISTANCE / size_of::<T>()),
+            ahead: match self.lead {
+                Some(lead) => lead as usize / size_of::<T>(),
+                None => (used * width).max(PREFETCH_DISTANCE / size_of::<T>()),
+            },
         };
         self.sort_tiles(keys, lines, map);
     }

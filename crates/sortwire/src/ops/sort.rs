@@ -26,6 +26,11 @@ pub fn sort<T: Engine>(
         || (LineSorter::new(machine), Straightener::new(machine)),
         |(sorter, straightener), (mut chunk, source)| {
             let (lines, columns) = (chunk.lines, chunk.grid.columns());
+            if let Some((from, to)) =
+                source.as_ref().and_then(Batch::straight).zip(chunk.straight())
+            {
+                sorter.follow(from, to);
+            }
             if chunk.is_straight() || !sorter.takes_columns(lines.longest(), columns) {
                 return straightener.update(chunk, source, |keys| match places {
                     Some(places) => select(sorter, keys, lines, places, map),

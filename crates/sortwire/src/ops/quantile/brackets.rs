@@ -114,6 +114,9 @@ impl<'a, T: Engine> Bracketer<'a, T> {
         let (lines, map, machine) = (chunk.lines, self.map, self.sorter.machine);
         let (Rules { method, skip_nan, .. }, last_number) = (self.rules, self.last_number);
         let keys = self.straightener.copy(chunk);
+        if let Some(source) = chunk.straight() {
+            self.sorter.follow(source, keys);
+        }
         let is_nan = |key: &T| map.rank(*key) > last_number;
         // A long line gets only the places right that are read below.
         let (longest_sorted, mut places) =
