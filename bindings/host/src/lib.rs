@@ -1,6 +1,8 @@
 //! What the Python and C packages need to run inside another program: threads that survive a
-//! `fork`, and panics that end at the boundary.
+//! `fork`, panics that end at the boundary, and an allocator.
 
+#[cfg(target_os = "linux")]
+mod pages;
 mod pools;
 
 use std::any::Any;

@@ -1,7 +1,8 @@
-//! `sort` for 8-bit keys, which have so few values that counting them wins.
+//! Sort and argsort for 8-bit keys, which have so few values that counting them wins.
 
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
+use crate::lane::Lane;
 use crate::threads::Threads;
 
 /// Up to here, widening the keys for the 16-bit network costs less than visiting 256 counters.
@@ -28,6 +29,21 @@ pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
                 rest = after;
             }
         }
+    }
+}
+
+/// Each index goes straight to its place, on one thread. `T` has 8 bits.
+pub fn argsort<T: Lane>(keys: &[T], map: KeyMap<T>, indices: &mut [i64]) {
+    let keys: &[i8] = bytemuck::cast_slice(keys);
+    let (mut next, mut start) = ([0; 256], 0);
+    count(keys, &mut next, Threads::ONE);
+    for bits in (i8::MIN..=i8::MAX).map(|rank| map.bits(T::truncate(rank.into())).into()) {
+        start += core::mem::replace(&mut next[usize::from(bits as u8)], start);
+    }
+    for (&key, index) in keys.iter().zip(0..) {
+        let place = &mut next[usize::from(key as u8)];
+        indices[*place] = index;
+        *place += 1;
     }
 }
 

@@ -13,6 +13,7 @@ use places::Places;
 use words::{Packing, Span};
 
 use crate::batch::{Batch, BatchMut, ChunkSize, Straightener, for_each_chunk};
+use crate::counting;
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
@@ -20,6 +21,9 @@ use crate::marks::{self, PER_WORD};
 use crate::scratch::Scratch;
 
 const MIN_NARROW_LINE: usize = 256;
+
+/// Counting 8-bit keys on one thread is as fast as sorting their words on about so many.
+const THREADS_PER_COUNT: usize = 3;
 
 /// Ties are settled one by one only while at most one word in so many is tied.
 const KEYS_PER_TIE: usize = 12;
@@ -76,6 +80,11 @@ fn without_scratch<T: Engine>(keys: &[T], map: KeyMap<T>, machine: &Machine, ind
     let kernels = T::kernels(machine);
     if keys.len() <= kernels.limits().counted {
         kernels.argsort_by_counting(keys, map, indices);
+    } else if T::BITS == 8
+        && keys.len() > places::MAX_LEN
+        && machine.threads.count() <= THREADS_PER_COUNT
+    {
+        counting::argsort(keys, map, indices);
     } else {
         Line { keys, map, machine }.argsort(indices);
     }
