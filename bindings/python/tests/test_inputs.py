@@ -73,6 +73,11 @@ def test_other_names_and_units_are_kept(dtype):
     assert result.dtype.char == np.dtype(dtype).char
 
 
+@pytest.mark.parametrize("median", [sortwire.median, sortwire.nanmedian])
+def test_true_is_one_whatever_its_byte(median):
+    assert_equal(median(np.array([255, 0, 255], "u1").view(bool)), np.float64(1))
+
+
 @every_call
 @pytest.mark.parametrize("dtype", ["c8", "c16", "U3", "S3", "T", "O", "V4", "i4,f4"])
 def test_other_dtypes_are_refused(name, dtype):
