@@ -17,7 +17,7 @@ def sort(
     threads: int | None,
 ) -> Array:
     if _wide.is_wide(keys):
-        ranks, keys = _wide.ranks(keys, descending)
+        ranks, keys = _wide.ranks(keys, descending, stable)
         return store(keys[sort(ranks, axis, offsets, False, False, None, threads)], out)
     to = None if out is None else target_like(out, keys, axis, offsets)
     return deliver(_sortwire.sort(keys, to, axis, offsets, descending, stable, threads), out)

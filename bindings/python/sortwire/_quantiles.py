@@ -118,7 +118,7 @@ def _median(
 ) -> Any:
     if keys.dtype.kind == "M":
         raise TypeError("as in NumPy, datetime64 has no median: use quantile(a, 0.5)")
-    if _is_left_to_numpy(keys):
+    if _is_left_to_numpy(keys, threads):
         function: Any = np.nanmedian if skip_nan else np.median
         return function(keys, axis, out, keepdims=keepdims)
     dtype = _interpolated(keys.dtype)
@@ -148,7 +148,7 @@ def _quantile(
     if method not in _sortwire.PICKS_KEYS:
         names = ", ".join(map(repr, _sortwire.PICKS_KEYS))
         raise ValueError(f"{method!r} is not a valid method. Use one of: {names}")
-    if _is_left_to_numpy(keys):
+    if _is_left_to_numpy(keys, threads):
         function: Any = np.nanquantile if skip_nan else np.quantile
         return function(keys, q, axis, out, method=method, keepdims=keepdims)
 
@@ -163,9 +163,11 @@ def _quantile(
     return _reduce(keys, wanted, method, dtype, axis, out, keepdims, skip_nan, threads)
 
 
-def _is_left_to_numpy(keys: Array) -> bool:
+def _is_left_to_numpy(keys: Array, threads: int | None) -> bool:
     """For no keys, its functions each have their own mix of results, warnings and errors."""
-    return not keys.size or _wide.is_wide(keys)
+    is_wide = _wide.is_wide(keys)
+    _sortwire.check(None if is_wide else keys, threads)
+    return is_wide or not keys.size
 
 
 def _interpolated(dtype: np.dtype[Any]) -> np.dtype[Any]:

@@ -153,7 +153,7 @@ def _places(
     is_named = kind is not None or order is not None
     if is_named and check_kind(kind, order, descending) != "introselect":
         raise ValueError(f"select kind must be 'introselect' (got {kind!r})")
-    places = [kth] if type(kth) is int else _integers(as_array(kth))
+    places = [kth] if type(kth) is int and kth.bit_length() < 64 else _integers(as_array(kth))
     length = keys.size if along is None else keys.shape[along]
     for place in places if keys.size else ():
         if not -length <= place < length:

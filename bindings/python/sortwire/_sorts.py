@@ -140,7 +140,7 @@ def merge(
     dtype = _common_dtype(a, b)
     a, b = a.astype(dtype, copy=False), b.astype(dtype, copy=False)
     if _wide.is_wide(a):
-        ranks, keys = _wide.ranks(np.concatenate((a, b)), descending)
+        ranks, keys = _wide.ranks(np.concatenate((a, b), dtype=dtype), descending)
         return store(keys[merge(ranks[: a.size], ranks[a.size :], threads=threads)], out)
     to = None if out is None else target(out, (a.size + b.size,), dtype, a, b)
     return deliver(_sortwire.merge(a, b, to, descending, threads), out)

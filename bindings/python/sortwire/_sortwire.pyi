@@ -7,6 +7,7 @@ __all__ = [
     "PICKS_KEYS",
     "__version__",
     "argsort",
+    "check",
     "merge",
     "oblivious_sort",
     "partition",
@@ -18,6 +19,7 @@ __all__ = [
 __version__: str
 PICKS_KEYS: dict[str, bool]
 
+def check(keys: Array | None, threads: int | None) -> None: ...
 def sort(
     keys: Array,
     out: Array | None,

@@ -12,9 +12,10 @@ def is_wide(keys: Array) -> bool:
     return keys.itemsize > LANE and keys.dtype.kind == "f"
 
 
-def ranks(keys: Array, descending: object) -> tuple[Array, Array]:
-    """Each key's place in a stable sort of them all, and the key of each place."""
-    order = np.argsort(-keys if descending else keys, None, stable=True)
+def ranks(keys: Array, descending: object, stable: object = True) -> tuple[Array, Array]:
+    """Each key's place in a sort of them all, and the key of each place."""
+    rising = (-keys if descending else keys).ravel()
+    order = np.argsort(rising, stable=True) if stable else np.lexsort((~np.signbit(rising), rising))
     places = np.empty_like(order)
     places[order] = np.arange(order.size)
     return places.reshape(keys.shape), keys.ravel()[order]

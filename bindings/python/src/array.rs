@@ -17,9 +17,10 @@ use crate::strided::{Dim, Encoding, View};
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
-/// A `bool` is a `U8`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeyType {
+    /// It sorts by its byte, as in NumPy, and any byte but 0 is true.
+    Bool,
     I8,
     I16,
     I32,
@@ -44,7 +45,7 @@ macro_rules! with_key {
             I16 => $function::<i16> $arguments,
             I32 => $function::<i32> $arguments,
             I64 | Time => $function::<i64> $arguments,
-            U8 => $function::<u8> $arguments,
+            U8 | Bool => $function::<u8> $arguments,
             U16 => $function::<u16> $arguments,
             U32 => $function::<u32> $arguments,
             U64 => $function::<u64> $arguments,
@@ -66,11 +67,12 @@ impl KeyType {
     #[inline]
     fn of_dtype(dtype: &Bound<'_, PyArrayDescr>, size: usize) -> PyResult<Self> {
         Ok(match (dtype.kind(), size) {
+            (b'b', 1) => Self::Bool,
             (b'i', 1) => Self::I8,
             (b'i', 2) => Self::I16,
             (b'i', 4) => Self::I32,
             (b'i', 8) => Self::I64,
-            (b'u' | b'b', 1) => Self::U8,
+            (b'u', 1) => Self::U8,
             (b'u', 2) => Self::U16,
             (b'u', 4) => Self::U32,
             (b'u', 8) => Self::U64,

@@ -66,3 +66,8 @@ pub fn times(low: i64, high: i64, weight: f64) -> i64 {
 pub fn mean_of_times(low: i64, high: i64, _: f64) -> i64 {
     low.wrapping_add(1).midpoint(high.wrapping_add(1)).wrapping_sub(1)
 }
+
+#[inline(always)]
+pub fn mean_of_bools(low: u8, high: u8, _: f64) -> f64 {
+    f64::from(low.min(1) + high.min(1)) / 2.0
+}

@@ -19,7 +19,7 @@ mod _sortwire {
     use pyo3::types::IntoPyDict;
 
     #[pymodule_export]
-    use crate::quantiles::quantiles;
+    use crate::quantiles::{check, quantiles};
     #[pymodule_export]
     use crate::sorts::{argsort, merge, oblivious_sort, partition, sort, top_k};
 

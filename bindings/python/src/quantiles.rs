@@ -28,6 +28,15 @@ pub const METHODS: [(&str, Method, bool); 13] = [
     ("nearest", Method::Nearest, true),
 ];
 
+/// Raises what any call would for these arguments.
+#[pyfunction]
+pub fn check(
+    keys: Option<Array<'_>>,
+    #[allow(unused, reason = "checked on its way in")] threads: Threads<'_>,
+) -> PyResult<()> {
+    keys.map_or(Ok(()), |keys| KeyType::of(&keys).map(drop))
+}
+
 /// `out` has the dimensions of the quantiles, and then those of `keys` that are not among `axes`. Its
 /// type is that of the keys, or `f64`. With no `method`, the one quantile is NumPy's median.
 #[pyfunction]
@@ -62,6 +71,7 @@ pub fn quantiles(
         match (key_type, result_type) {
             (KeyType::Time, _) if is_median => lines.with(interpolate::mean_of_times),
             (KeyType::Time, _) => lines.with(interpolate::times),
+            (KeyType::Bool, _) if is_median => lines.with(interpolate::mean_of_bools),
             _ if is_median => with_key!(key_type, exactly(lines)),
             (KeyType::F16, KeyType::F16) => lines.with(interpolate::floats::<f16, f16>),
             (KeyType::F16, _) => lines.with(interpolate::floats::<f16, f64>),

@@ -157,7 +157,7 @@ impl<const N: usize> Job<'_, N> {
         if self.workers == Workers::One || bytes <= TASK_BYTES {
             return front(own).and_then(|()| back(own));
         }
-        let outcomes = rayon::join(|| front(own), || back(&mut buffers()));
+        let outcomes = rayon::join(|| front(&mut buffers()), || back(&mut buffers()));
         outcomes.0.and(outcomes.1)
     }
 
