@@ -4,10 +4,12 @@
 #[cfg(target_os = "linux")]
 mod pages;
 mod pools;
+mod system;
 
 use std::any::Any;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Once;
 
 use sortwire::{Sorter, oblivious};
 
@@ -67,6 +69,12 @@ pub fn run<R: Send>(
     threads: Option<NonZero<usize>>,
     job: impl FnOnce(Workers) -> R + Send,
 ) -> Result<R, Failure> {
+    // A panic's message goes to the caller. The usual hook would print it too, and hangs if it has no
+    // memory for a backtrace. Each package has a standard library, and so a hook, of its own.
+    static SILENCE: Once = Once::new();
+    if cfg!(not(test)) {
+        SILENCE.call_once(|| std::panic::set_hook(Box::new(|_| ())));
+    }
     let is_shared = keys >= MIN_SHARED && threads != NonZero::new(1);
     catch_unwind(AssertUnwindSafe(|| match is_shared.then(|| pools::get(threads)).flatten() {
         Some(pool) => pool.install(|| job(Workers::Pool)),

@@ -25,8 +25,6 @@ mod _sortwire {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        // A panic becomes an exception, which has its message. The hook is this module's own.
-        std::panic::set_hook(Box::new(|_| ()));
         sortwire::Isa::current().map_err(|error| PyImportError::new_err(error.to_string()))?;
         let picks_keys = crate::quantiles::METHODS.map(|(name, _, picks)| (name, picks));
         module.add("PICKS_KEYS", picks_keys.into_py_dict(module.py())?)?;

@@ -53,6 +53,12 @@ impl<T> Default for Permuter<T> {
 }
 
 impl<T> Permuter<T> {
+    /// Makes room to move `len` items.
+    pub fn reserve(&mut self, len: usize) {
+        self.0.clear();
+        self.0.try_reserve_exact(len).unwrap_or_else(out_of_memory);
+    }
+
     /// Gives place `i` the item that was at `indices[i]`, where both count line after line.
     ///
     /// # Safety
@@ -72,8 +78,7 @@ impl<T> Permuter<T> {
         for rows in chunk.slabs() {
             let (first, len) = (rows.start * columns, rows.len());
             let mut slab = chunk.grid.block_mut(rows, 0..columns);
-            self.0.clear();
-            self.0.try_reserve(len * columns).unwrap_or_else(out_of_memory);
+            self.reserve(len * columns);
             for place in 0..slab.rows() {
                 self.0.extend((0..columns).map(|column| {
                     let start = first + column * len;
@@ -94,8 +99,7 @@ impl<T> Permuter<T> {
     /// The same.
     pub unsafe fn permute_slice(&mut self, items: &mut [T], indices: &[i64], threads: &Threads) {
         assert!(indices.len() == items.len());
-        self.0.clear();
-        self.0.try_reserve_exact(items.len()).unwrap_or_else(out_of_memory);
+        self.reserve(items.len());
         let (moved, items) =
             (&mut self.0.spare_capacity_mut()[..items.len()], Opaque::from_mut(items));
         // SAFETY: the caller's promise.

@@ -33,6 +33,8 @@ pub fn sort_pairs<T: Engine, V: Send>(
         },
         |(argsorter, indices, straightener, of_keys, of_values), (keys, mut values)| {
             let (lines, indices) = (keys.lines, indices.take(keys.lines.keys()));
+            // Once the keys have moved, nothing may keep the values from following.
+            of_values.reserve(lines.keys());
             straightener.update(keys, None, |keys| {
                 if !T::permutation(argsorter, keys, lines, indices) {
                     // SAFETY: see above.
