@@ -14,7 +14,7 @@ def sort(
     descending: object,
     stable: object,
     out: Array | None,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Array:
     if _wide.is_wide(keys):
         ranks, keys = _wide.ranks(keys, descending, stable)
@@ -30,7 +30,7 @@ def argsort(
     places: list[int] | None,
     descending: object,
     out: Array | None,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Array:
     if _wide.is_wide(keys):
         keys, descending = _wide.ranks(keys, descending)[0], False

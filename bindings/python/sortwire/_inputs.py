@@ -1,6 +1,9 @@
 """Turns arguments into arrays, and checks the options that several functions share."""
 
-from typing import Any, Literal, TypeAlias, TypeVar
+from collections import UserList, deque
+from collections.abc import Collection
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
@@ -8,10 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Key = TypeVar("Key", bound=np.generic)
-SortKind: TypeAlias = Literal["quicksort", "mergesort", "heapsort", "stable"]
 
-
-_NUMBERS = frozenset((bool, int, float, *np.sctypeDict.values()))
+_LISTS = (list, tuple, deque, UserList)
+_UNMASKED = frozenset((bool, int, float, np.ndarray, *np.sctypeDict.values()))
 
 
 def as_array(value: ArrayLike) -> Array:
@@ -19,12 +21,11 @@ def as_array(value: ArrayLike) -> Array:
     if type(value) is np.ndarray:
         return value
     array = np.asanyarray(value)
-    is_plain = type(array) is np.ndarray
-    if _holds_masked(value) if is_plain else is_masked(type(array)):
+    if _holds_mask(value) if isinstance(value, _LISTS) else _has_mask(value, array):
         raise TypeError(
             "masked arrays are not supported: pass a.filled(np.nan) or a.compressed() instead"
         )
-    return array if is_plain else np.asarray(array)
+    return np.asarray(array)
 
 
 def as_line(value: ArrayLike) -> Array:
@@ -37,10 +38,23 @@ def is_masked(kind: type) -> bool:
     return issubclass(kind, np.ndarray) and hasattr(kind, "mask")
 
 
-def _holds_masked(value: object) -> bool:
-    if not isinstance(value, (list, tuple)):
-        return is_masked(type(value))
-    return not _NUMBERS.issuperset(map(type, value)) and any(map(_holds_masked, value))
+def _has_mask(value: object, array: Array) -> bool:
+    """Wrappers such as pint's and dask's drop the mask on the way to their `array`."""
+    return (
+        is_masked(type(array))
+        or isinstance(getattr(value, "mask", None), np.ndarray)
+        or is_masked(type(getattr(value, "_meta", None)))
+    )
+
+
+def _holds_mask(items: Collection[Any]) -> bool:
+    if _UNMASKED.issuperset(map(type, items)):
+        return False
+    others = (
+        item for item in items if not isinstance(item, _LISTS) and type(item) not in _UNMASKED
+    )
+    inner = chain.from_iterable(item for item in items if isinstance(item, _LISTS))
+    return any(_has_mask(item, np.asanyarray(item)) for item in others) or _holds_mask([*inner])
 
 
 def check_axis(axis: Any, keys: Array) -> int | None:

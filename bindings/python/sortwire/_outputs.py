@@ -71,7 +71,7 @@ def deliver(result: Array, out: Array | None) -> Array:
     """What to return, once a target has been filled."""
     if out is None or out is result:
         return result
-    np.copyto(out, result, casting="unsafe")
+    np.copyto(np.asarray(out), result, casting="unsafe")
     return out
 
 

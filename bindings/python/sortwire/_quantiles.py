@@ -40,7 +40,7 @@ def median(
     overwrite_input: bool = False,
     keepdims: bool = False,
     *,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Any:
     """Return the median along one or more axes, or of everything. A NaN makes it NaN.
 
@@ -60,7 +60,7 @@ def nanmedian(
     overwrite_input: bool = False,
     keepdims: bool = False,
     *,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Any:
     """:func:`median` of the values that are not NaN. Where there are none, it warns and gives NaN.
 
@@ -80,7 +80,7 @@ def quantile(
     keepdims: bool = False,
     *,
     weights: None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Any:
     """Return the quantiles `q` along one or more axes, or of everything. A NaN makes them NaN.
 
@@ -103,7 +103,7 @@ def nanquantile(
     keepdims: bool = False,
     *,
     weights: None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Any:
     """:func:`quantile` of the values that are not NaN. Where there are none, it warns and gives NaN.
 
@@ -114,7 +114,12 @@ def nanquantile(
 
 
 def _median(
-    keys: Array, axis: Axes, out: Array | None, keepdims: bool, skip_nan: bool, threads: int | None
+    keys: Array,
+    axis: Axes,
+    out: Array | None,
+    keepdims: bool,
+    skip_nan: bool,
+    threads: SupportsIndex | None,
 ) -> Any:
     if keys.dtype.kind == "M":
         raise TypeError("as in NumPy, datetime64 has no median: use quantile(a, 0.5)")
@@ -134,7 +139,7 @@ def _quantile(
     keepdims: bool,
     weights: object,
     skip_nan: bool,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Any:
     wanted = as_array(q)
     if wanted.dtype.kind not in "fiub":
@@ -148,7 +153,7 @@ def _quantile(
     if method not in _sortwire.PICKS_KEYS:
         names = ", ".join(map(repr, _sortwire.PICKS_KEYS))
         raise ValueError(f"{method!r} is not a valid method. Use one of: {names}")
-    if _is_left_to_numpy(keys, threads):
+    if _is_left_to_numpy(keys, threads) or wanted.dtype.char in "eg":
         function: Any = np.nanquantile if skip_nan else np.quantile
         return function(keys, q, axis, out, method=method, keepdims=keepdims)
 
@@ -163,7 +168,7 @@ def _quantile(
     return _reduce(keys, wanted, method, dtype, axis, out, keepdims, skip_nan, threads)
 
 
-def _is_left_to_numpy(keys: Array, threads: int | None) -> bool:
+def _is_left_to_numpy(keys: Array, threads: SupportsIndex | None) -> bool:
     """For no keys, its functions each have their own mix of results, warnings and errors."""
     is_wide = _wide.is_wide(keys)
     _sortwire.check(None if is_wide else keys, threads)
@@ -183,28 +188,29 @@ def _reduce(
     out: Array | None,
     keepdims: bool,
     skip_nan: bool,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Any:
     """No `method` stands for the median."""
     axes = tuple(range(keys.ndim)) if axis is None else normalize_axis_tuple(axis, keys.ndim)
     shape = q.shape + tuple(n for i, n in enumerate(keys.shape) if i not in axes)
+    keepdims = _sortwire.is_set(keepdims)
     kept = tuple(q.ndim + i for i in axes) if keepdims else ()
-    # The native code writes the keys' own dtype or float64.
-    native = dtype if np.can_cast(keys.dtype, dtype, "equiv") else _FLOAT64
     if out is not None:
         full = q.shape + tuple(1 if i in axes else n for i, n in enumerate(keys.shape))
         casting: Any = "same_kind" if method and not skip_nan else "unsafe"
         check(out, full if keepdims else shape, dtype, casting)
         squeezed = np.asarray(out).squeeze(kept)
-    if out is not None and native == dtype and can_fill(out, dtype, keys):
+        if dtype.kind == "f" and out.dtype.char in "fd" and out.itemsize > dtype.itemsize:
+            dtype = out.dtype
+    if out is not None and can_fill(out, dtype, keys):
         result = squeezed
     else:
-        result = np.empty(shape, native, "F" if keys.flags.fnc and not q.ndim else "C")
-    _sortwire.quantiles(keys, result, axes, q.ravel().tolist(), method, skip_nan, threads)
+        result = np.empty(shape, dtype, "F" if keys.flags.fnc and not q.ndim else "C")
+    quantiles = q.ravel().tolist(), q.dtype.char == "f"
+    _sortwire.quantiles(keys, result, axes, quantiles, method, skip_nan, threads)
     if skip_nan and result.size and keys.dtype.kind in "fMm" and np.isnan(result.min()):
         warnings.warn("All-NaN slice encountered", RuntimeWarning, stacklevel=4)
     if out is not None:
-        deliver(result.astype(dtype, copy=False), squeezed)
+        deliver(result, squeezed)
         return out
-    result = result.astype(dtype, copy=False)
     return np.expand_dims(result, kept) if keepdims else result[()]

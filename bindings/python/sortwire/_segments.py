@@ -1,5 +1,7 @@
 """Sorts of many lists that lie one after another in a 1-D array."""
 
+from typing import SupportsIndex
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -14,7 +16,7 @@ def sort_segments(
     stable: bool | None = None,
     descending: bool | None = None,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Array:
     """Return `values` with each segment ``offsets[i]:offsets[i + 1]`` sorted.
 
@@ -34,7 +36,7 @@ def argsort_segments(
     *,
     descending: bool | None = None,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> NDArray[np.intp]:
     """Return the indices that sort each segment, stably, counted from the start of the segment.
 
@@ -55,6 +57,5 @@ def _arguments(values: ArrayLike, offsets: ArrayLike) -> tuple[Array, Array]:
         )
     if offsets.dtype.kind not in "iu" and offsets.size:
         raise TypeError(f"offsets must be integers, not {offsets.dtype}")
-    return keys, np.require(
-        offsets, np.int32 if offsets.dtype == np.int32 else np.int64, ["C", "A"]
-    )
+    dtype = f"{offsets.dtype.kind}{max(offsets.itemsize, 4)}" if offsets.size else "i4"
+    return keys, np.require(offsets, dtype, ["C", "A"])

@@ -23,7 +23,7 @@ def top_k(
     mode: Mode = ...,
     sorted: bool = ...,
     out: None = ...,
-    threads: int | None = ...,
+    threads: SupportsIndex | None = ...,
 ) -> tuple[NDArray[Key], NDArray[np.intp]]: ...
 @overload
 def top_k(
@@ -35,7 +35,7 @@ def top_k(
     mode: Mode = ...,
     sorted: bool = ...,
     out: tuple[NDArray[Any], NDArray[Any]] | None = ...,
-    threads: int | None = ...,
+    threads: SupportsIndex | None = ...,
 ) -> tuple[NDArray[Any], NDArray[np.intp]]: ...
 def top_k(
     a: ArrayLike,
@@ -46,7 +46,7 @@ def top_k(
     mode: Mode = "largest",
     sorted: bool = True,
     out: tuple[Array, Array] | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> tuple[Array, NDArray[np.intp]]:
     """Return the `k` largest or smallest values along `axis`, and their indices.
 
@@ -89,6 +89,30 @@ def _targets(
     return targets
 
 
+@overload
+def partition(
+    a: NDArray[Key],
+    kth: ArrayLike,
+    axis: SupportsIndex | None = ...,
+    kind: Literal["introselect"] | None = ...,
+    order: None = ...,
+    descending: bool | None = ...,
+    *,
+    out: None = ...,
+    threads: SupportsIndex | None = ...,
+) -> NDArray[Key]: ...
+@overload
+def partition(
+    a: ArrayLike,
+    kth: ArrayLike,
+    axis: SupportsIndex | None = ...,
+    kind: Literal["introselect"] | None = ...,
+    order: None = ...,
+    descending: bool | None = ...,
+    *,
+    out: Array | None = ...,
+    threads: SupportsIndex | None = ...,
+) -> Array: ...
 def partition(
     a: ArrayLike,
     kth: ArrayLike,
@@ -98,7 +122,7 @@ def partition(
     descending: bool | None = None,
     *,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Array:
     """Return `a` with the places `kth` along `axis` as a sort would leave them.
 
@@ -125,7 +149,7 @@ def argpartition(
     descending: bool | None = None,
     *,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> NDArray[np.intp]:
     """Return the indices that :func:`partition` `a`.
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine, _sortwire, _wide
-from ._inputs import Array, Key, SortKind, as_array, as_line, is_stable
+from ._inputs import Array, Key, as_array, as_line, is_stable
 from ._outputs import deliver, is_exact, store, target, target_like
 
 
@@ -14,36 +14,36 @@ from ._outputs import deliver, is_exact, store, target, target_like
 def sort(
     a: NDArray[Key],
     axis: SupportsIndex | None = ...,
-    kind: SortKind | None = ...,
+    kind: str | None = ...,
     order: None = ...,
     *,
     stable: bool | None = ...,
     descending: bool | None = ...,
     out: None = ...,
-    threads: int | None = ...,
+    threads: SupportsIndex | None = ...,
 ) -> NDArray[Key]: ...
 @overload
 def sort(
     a: ArrayLike,
     axis: SupportsIndex | None = ...,
-    kind: SortKind | None = ...,
+    kind: str | None = ...,
     order: None = ...,
     *,
     stable: bool | None = ...,
     descending: bool | None = ...,
     out: NDArray[Any] | None = ...,
-    threads: int | None = ...,
+    threads: SupportsIndex | None = ...,
 ) -> NDArray[Any]: ...
 def sort(
     a: ArrayLike,
     axis: SupportsIndex | None = -1,
-    kind: SortKind | None = None,
+    kind: str | None = None,
     order: None = None,
     *,
     stable: bool | None = None,
     descending: bool | None = None,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Array:
     """Return `a` sorted along `axis`, or flattened and sorted if that is None.
 
@@ -72,13 +72,13 @@ def sort(
 def argsort(
     a: ArrayLike,
     axis: SupportsIndex | None = -1,
-    kind: SortKind | None = None,
+    kind: str | None = None,
     order: None = None,
     *,
     stable: bool | None = None,
     descending: bool | None = None,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> NDArray[np.intp]:
     """Return the indices that sort `a` along `axis`, or the flattened `a` if that is None.
 
@@ -101,7 +101,7 @@ def oblivious_sort(
     *,
     descending: bool | None = None,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Array:
     """:func:`sort` for secrets: no branch or address depends on a key.
 
@@ -124,7 +124,7 @@ def merge(
     *,
     descending: bool | None = None,
     out: Array | None = None,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> Array:
     """Merge two sorted 1-D arrays. The result is that of sorting both together.
 
@@ -153,6 +153,14 @@ def _common_dtype(a: Array, b: Array) -> np.dtype[Any]:
     if not a.size:
         return b.dtype
     dtype = np.result_type(a, b)
-    if not (is_exact(a.dtype, dtype) and is_exact(b.dtype, dtype)):
-        raise TypeError(f"no dtype holds both {a.dtype} and {b.dtype} exactly: cast one of them")
+    if not (_fits(a, dtype) and _fits(b, dtype)):
+        raise TypeError(f"{dtype} cannot hold these {a.dtype} and {b.dtype} values exactly")
     return dtype
+
+
+def _fits(keys: Array, dtype: np.dtype[Any]) -> bool:
+    if keys.dtype.kind in "iu" and dtype.kind == "f":
+        return bool(max(-int(keys.min()), int(keys.max())) <= 2 ** (np.finfo(dtype).nmant + 1))
+    if keys.dtype.kind == dtype.kind and dtype.kind in "Mm":
+        return np.array_equal(keys.astype(dtype).astype(keys.dtype), keys, equal_nan=True)
+    return is_exact(keys.dtype, dtype)

@@ -8,6 +8,7 @@ __all__ = [
     "__version__",
     "argsort",
     "check",
+    "is_set",
     "merge",
     "oblivious_sort",
     "partition",
@@ -19,7 +20,8 @@ __all__ = [
 __version__: str
 PICKS_KEYS: dict[str, bool]
 
-def check(keys: Array | None, threads: int | None) -> None: ...
+def check(keys: Array | None, threads: SupportsIndex | None) -> None: ...
+def is_set(flag: object) -> bool: ...
 def sort(
     keys: Array,
     out: Array | None,
@@ -27,7 +29,7 @@ def sort(
     offsets: Array | None,
     descending: object,
     stable: object,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Array: ...
 def partition(
     keys: Array,
@@ -35,7 +37,7 @@ def partition(
     axis: SupportsIndex | None,
     places: Sequence[int],
     descending: object,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Array: ...
 def argsort(
     keys: Array,
@@ -44,7 +46,7 @@ def argsort(
     offsets: Array | None,
     places: Sequence[int] | None,
     descending: object,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Array: ...
 def top_k(
     keys: Array,
@@ -52,24 +54,24 @@ def top_k(
     axis: SupportsIndex | None,
     shape: Sequence[int],
     descending: object,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> tuple[Array, Array]: ...
 def merge(
-    a: Array, b: Array, out: Array | None, descending: object, threads: int | None
+    a: Array, b: Array, out: Array | None, descending: object, threads: SupportsIndex | None
 ) -> Array: ...
 def oblivious_sort(
     keys: Array,
     out: Array | None,
     axis: SupportsIndex | None,
     descending: object,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> Array: ...
 def quantiles(
     keys: Array,
     out: Array,
     axes: Sequence[int],
-    quantiles: Sequence[float],
+    quantiles: tuple[Sequence[float], bool],
     method: str | None,
     skip_nan: bool,
-    threads: int | None,
+    threads: SupportsIndex | None,
 ) -> None: ...

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ._inputs import Array
+from ._sortwire import is_set
 
 # The bytes in the widest lane.
 LANE = 8
@@ -14,7 +15,7 @@ def is_wide(keys: Array) -> bool:
 
 def ranks(keys: Array, descending: object, stable: object = True) -> tuple[Array, Array]:
     """Each key's place in a sort of them all, and the key of each place."""
-    rising = (-keys if descending else keys).ravel()
+    rising = (-keys if is_set(descending) else keys).ravel()
     order = np.argsort(rising, stable=True) if stable else np.lexsort((~np.signbit(rising), rising))
     places = np.empty_like(order)
     places[order] = np.arange(order.size)

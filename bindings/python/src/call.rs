@@ -5,6 +5,7 @@ use std::num::NonZero;
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use sortwire::Sorter;
 use sortwire_host::{Failure, Workers};
 
@@ -33,10 +34,29 @@ impl<'py> FromPyObject<'_, 'py> for Threads<'py> {
     }
 }
 
+/// An argument that NumPy takes by its truth. Wrappers pass on its marker for no value, which is false.
+pub struct Flag(pub bool);
+
+impl FromPyObject<'_, '_> for Flag {
+    type Error = PyErr;
+
+    fn extract(flag: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        static NO_VALUE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        Ok(Self(flag.is_truthy()? && !flag.is(NO_VALUE.import(flag.py(), "numpy", "_NoValue")?)))
+    }
+}
+
+#[pyfunction]
+pub fn is_set(flag: Flag) -> bool {
+    flag.0
+}
+
 #[derive(FromPyObject)]
 pub enum Offsets<'py> {
-    Wide(PyReadonlyArray1<'py, i64>),
-    Narrow(PyReadonlyArray1<'py, i32>),
+    I64(PyReadonlyArray1<'py, i64>),
+    I32(PyReadonlyArray1<'py, i32>),
+    U64(PyReadonlyArray1<'py, u64>),
+    U32(PyReadonlyArray1<'py, u32>),
 }
 
 impl Threads<'_> {
@@ -51,16 +71,18 @@ impl Threads<'_> {
     ) -> PyResult<()> {
         let keys = views.iter().map(View::len).max().unwrap_or(0);
         let job = |workers: Workers| Job { sorter: settings(workers.sorter()), workers, work };
+        macro_rules! on_segments {
+            ($offsets:expr) => {{
+                let offsets = $offsets.as_slice()?;
+                self.detach(keys, |workers| job(workers).on_segments(views, offsets))
+            }};
+        }
         match &offsets {
             None => self.detach(keys, |workers| job(workers).on_lines(views)),
-            Some(Offsets::Wide(offsets)) => {
-                let offsets = offsets.as_slice()?;
-                self.detach(keys, |workers| job(workers).on_segments(views, offsets))
-            }
-            Some(Offsets::Narrow(offsets)) => {
-                let offsets = offsets.as_slice()?;
-                self.detach(keys, |workers| job(workers).on_segments(views, offsets))
-            }
+            Some(Offsets::I64(offsets)) => on_segments!(offsets),
+            Some(Offsets::I32(offsets)) => on_segments!(offsets),
+            Some(Offsets::U64(offsets)) => on_segments!(offsets),
+            Some(Offsets::U32(offsets)) => on_segments!(offsets),
         }
     }
 

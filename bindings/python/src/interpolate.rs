@@ -34,11 +34,11 @@ impl Float for f64 {
     }
 }
 
-/// The gap is rounded to the keys' type, and the rest to the result's.
+/// The gap is rounded to the type `G`, and the rest to the result's.
 #[inline(always)]
-pub fn floats<K: Float, R: Float>(low: K, high: K, weight: f64) -> R {
+pub fn floats<K: Into<f64>, G: Float, R: Float>(low: K, high: K, weight: f64) -> R {
     let (low, high) = (low.into(), high.into());
-    let gap = K::round(high - low);
+    let gap = G::round(high - low);
     let (from, step) = if weight < 0.5 { (low, weight) } else { (high, weight - 1.0) };
     let result = if low == high {
         low
@@ -48,6 +48,12 @@ pub fn floats<K: Float, R: Float>(low: K, high: K, weight: f64) -> R {
         low * (1.0 - weight) + high * weight
     };
     R::from_f64(if result.is_nan() { f64::NAN } else { result })
+}
+
+/// For a result that is wider than the keys.
+#[inline(always)]
+pub fn mean<K: Float, R: Float>(low: K, high: K, _: f64) -> R {
+    R::from_f64(low.into().midpoint(high.into()))
 }
 
 /// Times go in and out as keys, of which the largest is NaT. The step is rounded toward zero.

@@ -9,8 +9,6 @@ mod interpolate;
 mod quantiles;
 mod sorts;
 mod strided;
-mod ties;
-mod vectorize;
 
 #[pyo3::pymodule]
 mod _sortwire {
@@ -18,6 +16,8 @@ mod _sortwire {
     use pyo3::prelude::*;
     use pyo3::types::IntoPyDict;
 
+    #[pymodule_export]
+    use crate::call::is_set;
     #[pymodule_export]
     use crate::quantiles::{check, quantiles};
     #[pymodule_export]

@@ -5,9 +5,10 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use sortwire::{Key, Method, Order, Sorter};
 
+use crate::array::KeyType::{Bool, F16, F32, F64, I8, I16, Time, U8, U16};
 use crate::array::{Array, KeyType, read, with_key, write};
 use crate::call::Threads;
-use crate::interpolate;
+use crate::interpolate::{floats, mean, mean_of_bools, mean_of_times, times};
 use crate::strided::Plan;
 use crate::strided::blocks::{Block, Outcome};
 
@@ -38,17 +39,19 @@ pub fn check(
 }
 
 /// `out` has the dimensions of the quantiles, and then those of `keys` that are not among `axes`. Its
-/// type is that of the keys, or `f64`. With no `method`, the one quantile is NumPy's median.
+/// type is that of the keys, or a float that holds them. The `quantiles` come with whether they were
+/// `f32`. With no `method`, the one quantile is NumPy's median.
 #[pyfunction]
 pub fn quantiles(
     keys: &Array<'_>,
     out: &Array<'_>,
     axes: Vec<usize>,
-    quantiles: Vec<f64>,
+    quantiles: (Vec<f64>, bool),
     method: Option<String>,
     skip_nan: bool,
     threads: Threads<'_>,
 ) -> PyResult<()> {
+    let (quantiles, in_f32) = quantiles;
     let (is_median, name) = (method.is_none(), method.as_deref().unwrap_or("linear"));
     let found = METHODS.iter().find(|(known, ..)| *known == name);
     let &(_, method, _) = found.ok_or_else(|| PyValueError::new_err("no such method"))?;
@@ -63,22 +66,31 @@ pub fn quantiles(
     plan.in_columns().arrange(&mut to);
 
     let settings = |sorter: Sorter| {
+        let sorter = if in_f32 { sorter.places_in_f32() } else { sorter };
         let sorter = if skip_nan { sorter.skip_nan() } else { sorter };
-        if key_type == KeyType::Time { sorter.max_is_nan() } else { sorter }.method(method)
+        if key_type == Time { sorter.max_is_nan() } else { sorter }.method(method)
     };
     threads.run([from, to], None, settings, &|block| {
         let lines = Lines { block, quantiles: &quantiles };
-        match (key_type, result_type) {
-            (KeyType::Time, _) if is_median => lines.with(interpolate::mean_of_times),
-            (KeyType::Time, _) => lines.with(interpolate::times),
-            (KeyType::Bool, _) if is_median => lines.with(interpolate::mean_of_bools),
-            _ if is_median => with_key!(key_type, exactly(lines)),
-            (KeyType::F16, KeyType::F16) => lines.with(interpolate::floats::<f16, f16>),
-            (KeyType::F16, _) => lines.with(interpolate::floats::<f16, f64>),
-            (KeyType::F32, KeyType::F32) => lines.with(interpolate::floats::<f32, f32>),
-            (KeyType::F32, _) => lines.with(interpolate::floats::<f32, f64>),
-            (KeyType::F64, _) => lines.with(interpolate::floats::<f64, f64>),
-            (_, KeyType::F64) => with_key!(key_type, exactly(lines)),
+        match (key_type, result_type, is_median) {
+            (Time, _, true) => lines.with(mean_of_times),
+            (Time, _, false) => lines.with(times),
+            (Bool, _, true) => lines.with(mean_of_bools),
+            (F16, F32, true) => lines.with(mean::<f16, f32>),
+            (F16, F64, true) => lines.with(mean::<f16, f64>),
+            (F32, F64, true) => lines.with(mean::<f32, f64>),
+            (_, _, true) => with_key!(key_type, exactly(lines)),
+            (F16, F16, _) => lines.with(floats::<f16, f16, f16>),
+            (F16, F32, _) => lines.with(floats::<f16, f16, f32>),
+            (F16, _, _) => lines.with(floats::<f16, f16, f64>),
+            (F32, F32, _) => lines.with(floats::<f32, f32, f32>),
+            (F32, _, _) => lines.with(floats::<f32, f32, f64>),
+            (F64, _, _) => lines.with(floats::<f64, f64, f64>),
+            (I8, F32, _) => lines.with(floats::<i8, f32, f32>),
+            (U8, F32, _) => lines.with(floats::<u8, f32, f32>),
+            (I16, F32, _) => lines.with(floats::<i16, f32, f32>),
+            (U16, F32, _) => lines.with(floats::<u16, f32, f32>),
+            (_, F64, _) => with_key!(key_type, exactly(lines)),
             _ => with_key!(key_type, lower_key(lines)),
         }
     })

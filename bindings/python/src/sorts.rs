@@ -3,27 +3,15 @@
 use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use sortwire::{Key, Order};
+use sortwire::{Key, Order, Sorter};
 use sortwire_host::Workers;
 
 use crate::array::{Array, KeyType, or_like, or_new, read, with_key, write};
-use crate::call::{Offsets, Threads};
+use crate::call::{Flag, Offsets, Threads};
 use crate::strided::blocks::{Block, Outcome};
 use crate::strided::{Plan, View};
-use crate::ties;
 
 pyo3::import_exception!(numpy.exceptions, AxisError);
-
-/// An argument that NumPy takes by its truth.
-pub struct Flag(bool);
-
-impl FromPyObject<'_, '_> for Flag {
-    type Error = PyErr;
-
-    fn extract(flag: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        flag.is_truthy().map(Self)
-    }
-}
 
 fn order(Flag(descending): Flag) -> Order {
     if descending { Order::Descending } else { Order::Ascending }
@@ -72,29 +60,23 @@ pub fn sort<'py>(
     stable: Flag,
     threads: Threads<'py>,
 ) -> PyResult<Array<'py>> {
-    fn work<K: Key>(block: Block<'_, '_, 2>, stable: Option<KeyType>) -> Outcome {
-        let Block { sorter, workers, parts: [mut keys, mut out] } = block;
-        let has_ties = |keys: &[K]| {
-            stable.is_some_and(|of| ties::may_differ(bytemuck::cast_slice(keys), of, workers))
-        };
-        if keys.is_slice_apart_from(&out) && !has_ties(keys.read()) {
-            return out.write(|out| sorter.sort_into::<K>(keys.read(), out));
+    fn work<K: Key>(block: Block<'_, '_, 2>) -> Outcome {
+        let Block { sorter, parts: [mut keys, mut out], .. } = block;
+        if keys.is_slice_apart_from(&out) {
+            out.write(|out| sorter.sort_into::<K>(keys.read(), out))
+        } else {
+            out.update(&keys, |keys| sorter.sort::<K>(keys))
         }
-        out.update(&keys, |keys| match has_ties(keys) {
-            true => sorter.sort_pairs(keys, &mut vec![(); keys.len()]),
-            false => sorter.sort(keys),
-        })
     }
-    let (key_type, order) = (KeyType::of(keys)?, order(descending));
-    let (out, stable) = (for_keys(out, keys, axis)?, stable.0.then_some(key_type));
+    let (key_type, order, Flag(stable)) = (KeyType::of(keys)?, order(descending), stable);
+    let out = for_keys(out, keys, axis)?;
     let mut views = [read(keys, order)?, write(&out, order)?];
-    if axis.is_none() && stable.is_none() {
+    if axis.is_none() && !stable {
         views[0].allow_any_order();
     }
     divide(&mut views, axis, as_output)?;
-    threads.run(views, offsets, |sorter| sorter.order(order), &|block| {
-        with_key!(key_type, work(block, stable))
-    })?;
+    let settings = |sorter: Sorter| if stable { sorter.stable() } else { sorter }.order(order);
+    threads.run(views, offsets, settings, &|block| with_key!(key_type, work(block)))?;
     Ok(out)
 }
 

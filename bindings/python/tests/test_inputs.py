@@ -1,6 +1,7 @@
 """What is taken for an array, and what is refused."""
 
 import array
+from collections import deque
 
 import numpy as np
 import pytest
@@ -25,6 +26,13 @@ class Tensor:
 
     def __array__(self, dtype=None, copy=None):
         return self.values
+
+
+def wrapped(**attributes):
+    """A tensor whose array has lost the mask that its attributes show."""
+    tensor = Tensor(MASKED.data)
+    vars(tensor).update(attributes)
+    return tensor
 
 
 class Subclass(np.ndarray):
@@ -97,8 +105,28 @@ def test_the_oblivious_sort_refuses_a_longdouble_that_is_wider_than_float64():
 @every_call
 @pytest.mark.parametrize(
     "masked",
-    [MASKED, np.ma.array([1, 2, 3, 4]), [MASKED] * 4, ([MASKED],) * 4, Tensor(MASKED)],
-    ids=["array", "nothing masked", "in a list", "deeper", "behind a tensor"],
+    [
+        MASKED,
+        np.ma.array([1, 2, 3, 4]),
+        [MASKED] * 4,
+        ([MASKED],) * 4,
+        Tensor(MASKED),
+        [Tensor(MASKED)] * 4,
+        deque([MASKED] * 4),
+        wrapped(mask=MASKED.mask),
+        wrapped(_meta=MASKED[:0]),
+    ],
+    ids=[
+        "array",
+        "nothing masked",
+        "in a list",
+        "deeper",
+        "behind a tensor",
+        "behind tensors in a list",
+        "in a deque",
+        "as pint wraps it",
+        "as dask wraps it",
+    ],
 )
 def test_masked_keys_are_refused(name, masked):
     with pytest.raises(TypeError, match="masked"):
@@ -115,3 +143,10 @@ def test_other_masked_arguments_are_refused():
     ]:
         with pytest.raises(TypeError, match="masked"):
             call()
+
+
+@pytest.mark.parametrize("dtype", ["f4", "longdouble"])
+def test_numpys_marker_for_no_value_is_the_default(dtype):
+    a = np.array([2, 1, 3], dtype)
+    assert sortwire.sort(a, descending=np._NoValue).tolist() == [1, 2, 3]
+    assert sortwire.nanmedian(a, keepdims=np._NoValue).shape == ()

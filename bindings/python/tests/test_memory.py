@@ -75,6 +75,17 @@ def measure_in_place():
         assert peak <= PER_THREAD, f"{call.__name__}, {arguments[0].shape}: {peak / MIB:.1f} MiB"
 
 
+def measure_stable():
+    a = np.round(keys_for("sort", 2**23)).astype("f2")
+    a[:2] = -0.0, 0.0
+    peak = peak_of(sortwire.sort, a, stable=True, out=a, threads=1)[1]
+    assert peak <= a.nbytes + PER_THREAD, f"{peak / MIB:.1f} MiB"
+
+
+def test_a_stable_sort_keeps_only_the_ties():
+    in_a_child(measure_stable, **PLAIN_ALLOCATOR)
+
+
 def test_a_sort_in_place_makes_no_copy():
     in_a_child(measure_in_place, **PLAIN_ALLOCATOR)
 

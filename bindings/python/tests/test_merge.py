@@ -56,9 +56,15 @@ def test_two_dtypes_meet_in_one_that_holds_both(first, second, common):
     ("first", "second"),
     [("i8", "u8"), ("i8", "f8"), ("M8[s]", "M8[ns]"), ("M8[s]", "m8[s]"), ("M8[s]", "f8")],
 )
-def test_dtypes_with_no_exact_common_one_are_refused(first, second):
-    with pytest.raises(TypeError):
-        sortwire.merge(np.zeros(2, first), np.zeros(2, second))
+def test_values_that_the_common_dtype_would_change_are_refused(first, second):
+    with pytest.raises((TypeError, OverflowError)):
+        sortwire.merge(np.array([2**53 + 1]).astype(first), np.zeros(2, second))
+
+
+def test_values_that_it_holds_are_not():
+    assert_equal(sortwire.merge(np.array([1.5]), [1, 2**53]), np.array([1, 1.5, 2**53]))
+    days, seconds = np.array([1, "NaT"], "M8[D]"), np.array([5], "M8[s]")
+    assert_equal(sortwire.merge(days, seconds), np.array([5, 86_400, "NaT"], "M8[s]"))
 
 
 def test_an_empty_list_leaves_the_dtype_alone():

@@ -161,7 +161,7 @@ def test_other_dtypes_are_refused(function, dtype, other):
 
 
 @pytest.mark.parametrize("name", REDUCTIONS)
-@pytest.mark.parametrize(("dtype", "other"), [("f8", "f4"), ("f4", "f8"), ("i4", "f4")])
+@pytest.mark.parametrize(("dtype", "other"), [("f8", "f4"), ("i4", "f4")])
 def test_a_reduction_is_cast_to_out(name, dtype, other):
     a = keys_for(name, (6, 7), dtype)
     expected = CALLS[name](a, axis=0).astype(other)
@@ -195,6 +195,16 @@ def test_out_is_left_alone_when_another_argument_is_bad(name):
     with pytest.raises(ValueError, match="threads"):
         CALLS[name](a, out=out, threads=0)
     assert_untouched(out)
+
+
+@pytest.mark.parametrize("name", REDUCTIONS)
+@pytest.mark.parametrize(
+    ("dtype", "wider", "low"), [("f2", "f4", 2**11), ("f2", "f8", 2**11), ("f4", ">f8", 2**24)]
+)
+def test_a_wider_out_gets_what_the_keys_could_not_hold(name, dtype, wider, low):
+    q = [0.5] if name.endswith("quantile") else []
+    a = np.array([low, low + 2], dtype)
+    assert getattr(sortwire, name)(a, *q, out=np.empty((), wider)) == low + 1
 
 
 def test_top_k_takes_two_separate_arrays():

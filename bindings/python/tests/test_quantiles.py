@@ -98,12 +98,19 @@ def test_the_type_of_q_gives_the_result_its_dtype(name, dtype, q):
         check_like_numpy(name, a, q, 1, method=method)
 
 
-@pytest.mark.parametrize("dtype", ["i1", "i4", "f2", "f4", "f8"])
-@pytest.mark.parametrize("q_dtype", ["f2", "f4"])
-def test_a_narrow_q_is_taken_as_float64(dtype, q_dtype):
-    a, q = tame_keys(dtype, 1000, missing=0), np.array([0.1, 0.7], q_dtype)
-    expected = np.quantile(a, q.astype("f8")).astype(np.quantile(a, q).dtype)
-    assert_close(sortwire.quantile(a, q), expected)
+@pytest.mark.parametrize("dtype", ["u1", "i2", "i4", "f2", "f4", "f8"])
+@pytest.mark.parametrize("q_dtype", ["f2", "f4", "longdouble"])
+@pytest.mark.parametrize("method", METHODS)
+def test_places_are_found_in_the_dtype_of_q(dtype, q_dtype, method):
+    for length in (10, 11, 1000):
+        a, q = tame_keys(dtype, length, missing=0), np.linspace(0, 1, 101).astype(q_dtype)
+        assert not check_like_numpy("quantile", a, q, method=method).error
+
+
+def test_no_result_takes_no_time():
+    a = np.broadcast_to(1.0, (2**40, 3))
+    assert sortwire.quantile(a, [], axis=1).shape == (0, 2**40)
+    assert sortwire.top_k(a, 0)[0].shape == (2**40, 0)
 
 
 @both_quantiles

@@ -1,9 +1,7 @@
-//! Sort and argsort for 8-bit keys, which have so few values that counting them wins.
+//! `sort` for 8-bit keys, which have so few values that counting them wins.
 
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
-use crate::lane::Lane;
-use crate::prefetch::prefetch;
 use crate::threads::Threads;
 
 /// Up to here, widening the keys for the 16-bit network costs less than visiting 256 counters.
@@ -11,12 +9,6 @@ const MAX_WIDENED: usize = 2048;
 
 /// The most keys that one task counts. It also keeps the counters within 32 bits.
 const TASK: usize = 1 << 18;
-
-/// More indices would not stay in the L2 cache until they are written.
-const MAX_WARMED_BYTES: usize = 1 << 20;
-
-/// There are too many streams of indices for the hardware to follow.
-const PREFETCH_DISTANCE: isize = 128;
 
 /// How often each byte occurs.
 type Counts = [usize; 256];
@@ -36,35 +28,6 @@ pub fn sort(keys: &mut [i8], map: KeyMap<i8>, machine: &Machine) {
                 rest = after;
             }
         }
-    }
-}
-
-/// Each index goes straight to its place, on one thread. `T` has 8 bits.
-pub fn argsort<T: Lane>(keys: &[T], map: KeyMap<T>, indices: &mut [i64]) {
-    let keys: &[i8] = bytemuck::cast_slice(keys);
-    let (mut fronts, mut backs, mut start) = ([0; 256], [0; 256], 0);
-    count(keys, &mut backs, Threads::ONE);
-    for bits in (i8::MIN..=i8::MAX).map(|rank| map.bits(T::truncate(rank.into())).into()) {
-        let byte = usize::from(bits as u8);
-        (fronts[byte], start) = (start, start + backs[byte]);
-        backs[byte] = start;
-    }
-    // Memory that is first touched in order arrives many times sooner.
-    if size_of_val(indices) <= MAX_WARMED_BYTES {
-        indices.fill(0);
-    }
-    // From both ends, so that a run of equal keys waits for its counter only half as often. A key in the
-    // very middle is placed twice.
-    for (first, last) in (0..keys.len().div_ceil(2)).zip((0..keys.len()).rev()) {
-        let (front, back) = (
-            &mut fronts[usize::from(keys[first] as u8)],
-            &mut backs[usize::from(keys[last] as u8)],
-        );
-        *back = back.wrapping_sub(1);
-        (indices[*front], indices[*back]) = (first as i64, last as i64);
-        *front += 1;
-        prefetch(indices.as_ptr().wrapping_add(*front), PREFETCH_DISTANCE, 1);
-        prefetch(indices.as_ptr().wrapping_add(*back), -PREFETCH_DISTANCE, 1);
     }
 }
 

@@ -13,6 +13,7 @@ use crate::lines::Lines;
 use crate::network::registers::sort_few;
 use crate::ops::argsort::Argsorter;
 use crate::ops::quantile::{Bracketer, Found};
+use crate::ops::sort::Goal;
 use crate::threads::Threads;
 #[allow(unused_imports, reason = "some targets have only the portable path")]
 use crate::vector::Register;
@@ -56,7 +57,7 @@ impl Machine {
 macro_rules! operations {
     ($each:ident) => {
         $each! {
-            sort_lines(keys: (BatchMut<'_, Self>, Option<Batch<'_, Self>>), places: Option<&[usize]>, map: KeyMap<Self>, machine: &Machine)
+            sort_lines(keys: (BatchMut<'_, Self>, Option<Batch<'_, Self>>), goal: Goal<'_>, map: KeyMap<Self>, machine: &Machine)
                 = ops::sort::sort;
             argsort(keys: Batch<'_, Self>, indices: BatchMut<'_, i64>, places: Option<&[usize]>, map: KeyMap<Self>, machine: &Machine)
                 = ops::argsort::argsort;

@@ -81,11 +81,12 @@ pub struct Job<'w, const N: usize> {
 impl<const N: usize> Job<'_, N> {
     /// For views that one [`Plan`](super::Plan) has arranged.
     pub fn on_lines(&self, views: [View<'_>; N]) -> Outcome {
-        self.lines(views, &mut buffers())
+        // The last is an output, and there may be any number of lines to put nothing in it for.
+        if views[N - 1].len() == 0 { Ok(()) } else { self.lines(views, &mut buffers()) }
     }
 
     /// For views of one dimension. The `offsets` are checked before anything is changed.
-    pub fn on_segments<O: sortwire::Offset + Into<i64> + Sync>(
+    pub fn on_segments<O: sortwire::Offset + Into<i128> + Sync>(
         &self,
         views: [View<'_>; N],
         offsets: &[O],
@@ -121,7 +122,7 @@ impl<const N: usize> Job<'_, N> {
     }
 
     /// The views begin at key number `start`.
-    fn segments<O: Copy + Into<i64> + Sync>(
+    fn segments<O: Copy + Into<i128> + Sync>(
         &self,
         views: [View<'_>; N],
         start: usize,

@@ -6,7 +6,6 @@ use sortwire_host::Workers;
 
 use self::Direction::{Gather, Scatter};
 use super::view::{Dim, Dims, Encoding, View, count};
-use crate::vectorize::vectorize;
 
 /// The most bytes that one task copies.
 const TASK_BYTES: usize = 4 << 20;
@@ -154,6 +153,18 @@ impl Transfer {
             },
         );
     }
+}
+
+/// Runs a plain loop, which must be `#[inline(always)]`, on AVX2 if the sorts use that or more.
+#[inline(always)]
+fn vectorize<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Ok(sortwire::Isa::Avx2 | sortwire::Isa::Avx512) = sortwire::Isa::current()
+        && let Some(avx2) = fearless_simd::Level::new().as_avx2()
+    {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    work()
 }
 
 trait Bits: Copy + From<bool> {

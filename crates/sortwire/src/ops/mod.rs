@@ -6,4 +6,5 @@ pub mod merge;
 pub mod pairs;
 pub mod quantile;
 pub mod sort;
+mod ties;
 pub mod top_k;

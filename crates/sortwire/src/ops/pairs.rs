@@ -1,7 +1,7 @@
 //! Stable sorts that move other items along with the keys.
 //!
 //! The indices that an [`Argsorter`] finds for a line are a permutation whatever the keys: each goes
-//! into one word, and the words are only sorted.
+//! into one word and the words are only sorted, or else they are placed by counting a private copy.
 
 #![allow(unsafe_code, reason = "vouches that an argsort is a permutation")]
 

@@ -1,40 +1,55 @@
 //! Sorts or partitions every line.
 
+use super::ties::Ties;
 use crate::batch::{Batch, BatchMut, ChunkSize, Straightener, for_each_chunk};
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
 use crate::network::tile;
 
-/// Works in place, or on the keys of `source`. With rising `places`, it need only get those of each
-/// line right.
+/// How far each line is put in order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal<'a> {
+    /// These rising places are right.
+    Places(&'a [usize]),
+    Sorted,
+    /// And zeros and NaNs are in the order that they had.
+    Stable,
+}
+
+/// Works in place, or on the keys of `source`.
 pub fn sort<T: Engine>(
     (keys, source): (BatchMut<'_, T>, Option<Batch<'_, T>>),
-    places: Option<&[usize]>,
+    goal: Goal<'_>,
     map: KeyMap<T>,
     machine: &Machine,
 ) {
-    let size = match (keys.is_straight(), &source) {
-        (true, None) => ChunkSize::ANY,
-        (true, Some(_)) => ChunkSize::COPIED,
+    let minds_ties = matches!(goal, Goal::Stable) && map.shared_ranks().next().is_some();
+    let size = match (keys.is_straight(), source.is_some() || minds_ties) {
+        (true, false) => ChunkSize::ANY,
+        (true, true) => ChunkSize::COPIED,
         (false, _) => ChunkSize::STRIP,
     };
     for_each_chunk(
         (keys, source),
         size,
         machine.threads,
-        || (LineSorter::new(machine), Straightener::new(machine)),
-        |(sorter, straightener), (mut chunk, source)| {
+        || (LineSorter::new(machine), Straightener::new(machine), Ties::new()),
+        |(sorter, straightener, ties), (mut chunk, source)| {
             let (lines, columns) = (chunk.lines, chunk.grid.columns());
             if let Some((from, to)) =
                 source.as_ref().and_then(Batch::straight).zip(chunk.straight())
             {
                 sorter.follow(from, to);
             }
-            if chunk.is_straight() || !sorter.takes_columns(lines.longest(), columns) {
-                return straightener.update(chunk, source, |keys| match places {
-                    Some(places) => select(sorter, keys, lines, places, map),
-                    None => sorter.sort(keys, lines, map),
+            if chunk.is_straight() || minds_ties || !sorter.takes_columns(lines.longest(), columns)
+            {
+                return straightener.update(chunk, source, |keys| match goal {
+                    Goal::Places(places) => select(sorter, keys, lines, places, map),
+                    Goal::Sorted => sorter.sort(keys, lines, map),
+                    Goal::Stable => {
+                        ties.keep_order(keys, map, machine, |keys| sorter.sort(keys, lines, map))
+                    }
                 });
             }
             let kernels = sorter.kernels;

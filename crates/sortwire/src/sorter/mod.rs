@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::isa::{Cpu, Isa};
 use crate::key::{Key, KeyMap, Order};
 use crate::ops::quantile::{Method, Rules};
+use crate::ops::sort::Goal;
 use crate::shape::{AnyShape, Form, Offset, Shape, Whole};
 
 /// An operation, a shape and an order, each chosen by itself.
@@ -37,6 +38,8 @@ pub struct Sorter<S = Whole> {
     /// `None` leaves it to the operation.
     order: Option<Order>,
     machine: Machine,
+    /// That of a sort.
+    goal: Goal<'static>,
     rules: Rules,
     shape: S,
 }
@@ -81,6 +84,13 @@ pub(crate) use settings;
 impl<S> Sorter<S> {
     settings!();
 
+    /// Has `sort` and `sort_into` leave zeros, and NaNs, in the order that they had. That takes memory for
+    /// those of a line, if they differ.
+    pub const fn stable(mut self) -> Self {
+        self.goal = Goal::Stable;
+        self
+    }
+
     /// Leaves NaNs out of medians and quantiles, as `numpy.nanmedian` does. Otherwise one NaN makes
     /// the result for its line NaN.
     pub const fn skip_nan(mut self) -> Self {
@@ -98,6 +108,13 @@ impl<S> Sorter<S> {
     /// Uses this definition of a quantile, and so of a median.
     pub const fn method(mut self, method: Method) -> Self {
         self.rules.method = method;
+        self
+    }
+
+    /// Finds a quantile's place in `f32` arithmetic, as NumPy does for quantiles of that type.
+    #[doc(hidden)]
+    pub const fn places_in_f32(mut self) -> Self {
+        self.rules.in_f32 = true;
         self
     }
 
@@ -124,8 +141,9 @@ impl Default for Sorter {
 impl Sorter {
     /// For a whole slice, on the calling thread, with [`Isa::current`]. It sorts upward.
     pub const fn new() -> Self {
-        let rules = Rules { method: Method::Linear, skip_nan: false, max_is_nan: false };
-        Self { order: None, machine: Machine::DEFAULT, rules, shape: Whole }
+        let rules =
+            Rules { method: Method::Linear, skip_nan: false, max_is_nan: false, in_f32: false };
+        Self { order: None, machine: Machine::DEFAULT, goal: Goal::Sorted, rules, shape: Whole }
     }
 
     /// Works on each row of a row-major matrix that is `width` wide.
@@ -154,8 +172,8 @@ impl Sorter {
     }
 
     const fn with(self, form: Form<'_>) -> Sorter<Shape<'_>> {
-        let Self { order, machine, rules, shape: Whole } = self;
-        Sorter { order, machine, rules, shape: Shape(form) }
+        let Self { order, machine, goal, rules, shape: Whole } = self;
+        Sorter { order, machine, goal, rules, shape: Shape(form) }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::batch::Layout;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::key::Key;
+use crate::ops::sort::Goal;
 use crate::shape::AnyShape;
 
 /// Fewer keys are sorted outright, which takes less time than to start a selection.
@@ -84,7 +85,12 @@ impl<S: AnyShape> Sorter<S> {
         } else if layout.is_whole(keys.len()) {
             K::Lane::select(keys, places, map, &self.machine);
         } else {
-            K::Lane::sort_lines((layout.write(keys), None), Some(places), map, &self.machine);
+            K::Lane::sort_lines(
+                (layout.write(keys), None),
+                Goal::Places(places),
+                map,
+                &self.machine,
+            );
         }
     }
 }

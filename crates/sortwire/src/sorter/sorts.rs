@@ -8,6 +8,7 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::key::Key;
 use crate::ops::pairs;
+use crate::ops::sort::Goal;
 use crate::shape::{AnyShape, Sealed, Shape};
 
 /// One line of up to so many keys would notice the time that a batch takes to set up.
@@ -17,7 +18,17 @@ impl Sorter {
     /// See [`sort`](crate::sort).
     #[inline(always)]
     pub fn sort<K: Key>(&self, keys: &mut [K]) {
-        K::Lane::sort(cast_slice_mut(keys), self.map::<K>(), &self.machine);
+        let (keys, map) = (cast_slice_mut(keys), self.map::<K>());
+        if self.goal == Goal::Sorted {
+            K::Lane::sort(keys, map, &self.machine);
+        } else {
+            K::Lane::sort_lines(
+                (Layout::whole(keys.len()).write(keys), None),
+                self.goal,
+                map,
+                &self.machine,
+            );
+        }
     }
 
     /// See [`argsort`](crate::argsort()). Ties keep their order also when descending.
@@ -66,7 +77,7 @@ impl Sorter<Shape<'_>> {
     /// Sorts each line in place.
     pub fn sort<K: Key>(&self, keys: &mut [K]) -> Result<(), Error> {
         let keys = self.shape.layout(keys.len())?.write(cast_slice_mut(keys));
-        K::Lane::sort_lines((keys, None), None, self.map::<K>(), &self.machine);
+        K::Lane::sort_lines((keys, None), self.goal, self.map::<K>(), &self.machine);
         Ok(())
     }
 
@@ -100,7 +111,7 @@ impl<S: AnyShape> Sorter<S> {
         let layout = self.shape.layout(keys.len())?;
         Error::check_len("sorted", keys.len(), sorted.len())?;
         let (keys, sorted) = (cast_slice(keys), cast_slice_mut(sorted));
-        if layout.is_whole(keys.len()) && keys.len() <= MAX_UNCHUNKED {
+        if layout.is_whole(keys.len()) && keys.len() <= MAX_UNCHUNKED && self.goal == Goal::Sorted {
             sorted.copy_from_slice(keys);
             K::Lane::sort(sorted, self.map::<K>(), &self.machine);
             return Ok(());
@@ -109,7 +120,7 @@ impl<S: AnyShape> Sorter<S> {
             sorted[range.clone()].copy_from_slice(&keys[range]);
         }
         let job = (layout.write(sorted), Some(layout.read(keys)));
-        K::Lane::sort_lines(job, None, self.map::<K>(), &self.machine);
+        K::Lane::sort_lines(job, self.goal, self.map::<K>(), &self.machine);
         Ok(())
     }
 

@@ -69,6 +69,7 @@ impl<'a, K: Reference, S: Surroundings> Case<'a, K, S> {
     /// Checks the operations that do no arithmetic on keys.
     pub fn check_comparisons(&self) {
         self.check_sort();
+        self.check_stable_sort();
         self.check_argsort();
         self.check_pairs();
         self.check_sort_by_key();
@@ -91,6 +92,18 @@ impl<'a, K: Reference, S: Surroundings> Case<'a, K, S> {
             let (keys, mut out) = (self.surroundings.buffer(self.keys), self.output(keys.len()));
             self.run(&call, || shaped!(self.layout, call.sorter, sort_into(&keys, &mut out)));
             call.assert_same("sorted copy", &out, self.sorted());
+        }
+    }
+
+    pub fn check_stable_sort(&self) {
+        let expected = pick(self.keys, self.sources());
+        for call in self.calls("stable sort") {
+            let (sorter, mut keys) = (call.sorter.stable(), self.surroundings.buffer(self.keys));
+            let mut out = self.output(keys.len());
+            self.run(&call, || shaped!(self.layout, sorter, sort_into(&keys, &mut out)));
+            call.assert_same("sorted copy", &out, &expected);
+            self.run(&call, || shaped!(self.layout, sorter, infallible sort(&mut keys)));
+            call.assert_same("keys", &keys, &expected);
         }
     }
 

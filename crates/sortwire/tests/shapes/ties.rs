@@ -63,3 +63,24 @@ fn close_keys_beside_a_far_one() {
         }
     }
 }
+
+/// Long lines are counted if their ranks are few steps apart, and one far key rules that out.
+fn labels<K: Reference + std::str::FromStr>() {
+    let rng = &mut rng_for::<K>();
+    for len in [4097, 5000, 20_001] {
+        for (least, most) in
+            [(0, 0), (0, 1), (-1, 1), (0, 2), (-100, 100), (-1024, 1023), (0, 2048)]
+        {
+            let labels =
+                Vec::from_iter((least..=most).filter_map(|n: i32| n.to_string().parse::<K>().ok()));
+            let mut keys = Vec::from_iter((0..len).map(|_| labels[rng.usize(..labels.len())]));
+            for order in ORDERS {
+                let case = Case::new(&keys, &Layout::Whole, order, rng.u64(..));
+                case.check_argsort();
+                case.check_argpartition(&[len / 3]);
+                keys[rng.usize(..len)] = rng.choice(K::awkward()).unwrap();
+            }
+        }
+    }
+}
+test_each_key!(labels: i8 u8 i16 u32 i64 u64 f16 f32 f64);

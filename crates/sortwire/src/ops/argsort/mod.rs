@@ -3,6 +3,7 @@
 //! Short lines have few ties even in words of 32 bits, which sort more than twice as fast as words
 //! of 64. So those are tried first.
 
+mod buckets;
 mod long;
 mod places;
 mod select;
@@ -13,7 +14,6 @@ use places::Places;
 use words::{Packing, Span};
 
 use crate::batch::{Batch, BatchMut, ChunkSize, Straightener, for_each_chunk};
-use crate::counting;
 use crate::engine::{Engine, Machine};
 use crate::key::KeyMap;
 use crate::lines::{LineSorter, Lines};
@@ -21,9 +21,6 @@ use crate::marks::{self, PER_WORD};
 use crate::scratch::Scratch;
 
 const MIN_NARROW_LINE: usize = 256;
-
-/// Counting 8-bit keys on one thread is as fast as sorting their words on about so many.
-const THREADS_PER_COUNT: usize = 3;
 
 /// Ties are settled one by one only while at most one word in so many is tied.
 const KEYS_PER_TIE: usize = 12;
@@ -80,12 +77,7 @@ fn without_scratch<T: Engine>(keys: &[T], map: KeyMap<T>, machine: &Machine, ind
     let kernels = T::kernels(machine);
     if keys.len() <= kernels.limits().counted {
         kernels.argsort_by_counting(keys, map, indices);
-    } else if T::BITS == 8
-        && keys.len() > places::MAX_LEN
-        && machine.threads.count() <= THREADS_PER_COUNT
-    {
-        counting::argsort(keys, map, indices);
-    } else {
+    } else if keys.len() <= places::MAX_LEN || !buckets::argsort(keys, map, machine, indices) {
         Line { keys, map, machine }.argsort(indices);
     }
 }
@@ -109,7 +101,7 @@ impl<T: Engine> Argsorter<T> {
         let (map, machine, longest) = (self.map, self.wide.sorter.machine, lines.longest());
         if lines.count() == 1 && !suits_narrow_words(keys.len()) {
             without_scratch(keys, map, &machine, indices);
-        } else if keys.len() < 2 {
+        } else if longest < 2 {
             indices.fill(0);
         } else if longest <= places::MAX_LEN {
             self.run_short(keys, lines, longest, indices);
@@ -124,10 +116,10 @@ impl<T: Engine> Argsorter<T> {
         let (map, machine) = (self.map, self.wide.sorter.machine);
         for (lines, range, is_long) in lines.around_longer(places::MAX_LEN) {
             let (keys, indices) = (&keys[range.clone()], &mut indices[range]);
-            if is_long {
-                Line { keys, map, machine: &machine }.select(places, indices);
-            } else {
+            if !is_long {
                 self.run(keys, lines, indices);
+            } else if !buckets::argsort(keys, map, &machine, indices) {
+                Line { keys, map, machine: &machine }.select(places, indices);
             }
         }
     }

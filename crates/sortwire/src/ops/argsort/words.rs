@@ -40,6 +40,13 @@ impl Span {
         Self { min: min.into(), max: max.into(), varying: varying.into() }
     }
 
+    /// The least rank, and a power of two that divides the distance of every rank from that, as a shift.
+    /// `None` if the greatest is `limit` such steps away or more.
+    pub fn steps(self, limit: usize) -> Option<(i64, u32)> {
+        let shift = self.varying.trailing_zeros() % i64::BITS;
+        (self.max.abs_diff(self.min) >> shift < limit as u64).then_some((self.min, shift))
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self {
             min: self.min.min(other.min),

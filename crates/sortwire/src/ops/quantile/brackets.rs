@@ -104,7 +104,7 @@ impl<'a, T: Engine> Bracketer<'a, T> {
     fn table(&self, quantile: f64, len: usize) -> Table {
         let counts = if self.rules.skip_nan { len } else { 1 };
         let counts = if self.last_number == T::MAX { 1 } else { counts };
-        let numbers = (0..counts).map(|nans| self.rules.method.locate(quantile, len - nans));
+        let numbers = (0..counts).map(|nans| self.rules.locate(quantile, len - nans));
         let no_result = (self.last_number < T::MAX).then_some(([len - 1; 2], f64::NAN));
         let (places, weights) = numbers.chain(no_result).unzip();
         Table { places, weights }
@@ -112,7 +112,7 @@ impl<'a, T: Engine> Bracketer<'a, T> {
 
     fn in_lines(&mut self, chunk: &Batch<'_, T>, report: &mut dyn FnMut(Found<'_, T>)) {
         let (lines, map, machine) = (chunk.lines, self.map, self.sorter.machine);
-        let (Rules { method, skip_nan, .. }, last_number) = (self.rules, self.last_number);
+        let (rules, last_number) = (self.rules, self.last_number);
         let keys = self.straightener.copy(chunk);
         if let Some(source) = chunk.straight() {
             self.sorter.follow(source, keys);
@@ -134,7 +134,7 @@ impl<'a, T: Engine> Bracketer<'a, T> {
             );
             let numbers = keys.len() - nans;
             places.clear();
-            places.extend(self.quantiles.iter().flat_map(|&q| method.locate(q, numbers).0));
+            places.extend(self.quantiles.iter().flat_map(|&q| rules.locate(q, numbers).0));
             places.extend((nans > 0).then_some(numbers));
             places.sort_unstable();
             T::select(keys, &places, map, &machine);
@@ -142,16 +142,16 @@ impl<'a, T: Engine> Bracketer<'a, T> {
         for (quantile, &q) in self.quantiles.iter().enumerate() {
             let (lows, highs) = self.keys.take(2 * lines.count()).split_at_mut(lines.count());
             let weights = self.weights.take(lines.count());
-            let mut last = (0, method.locate(q, 0));
+            let mut last = (0, rules.locate(q, 0));
             for (i, line) in lines.iter().enumerate() {
                 let mut keys = &keys[line];
                 if keys.last().is_some_and(is_nan) {
                     let numbers =
-                        if skip_nan { keys.partition_point(|key| !is_nan(key)) } else { 0 };
+                        if rules.skip_nan { keys.partition_point(|key| !is_nan(key)) } else { 0 };
                     keys = &keys[..numbers];
                 }
                 if keys.len() != last.0 {
-                    last = (keys.len(), method.locate(q, keys.len()));
+                    last = (keys.len(), rules.locate(q, keys.len()));
                 }
                 let ([low, high], weight) = last.1;
                 (lows[i], highs[i], weights[i]) = match keys {

@@ -1,5 +1,6 @@
 //! Where among the sorted numbers a quantile lies.
 
+use super::Rules;
 use crate::kernels::Between;
 
 /// The definition of a quantile. These are NumPy's methods, under its names.
@@ -37,7 +38,7 @@ pub enum Method {
     Nearest,
 }
 
-impl Method {
+impl Rules {
     /// The two places that `quantile` lies between, and the weight of the higher. That is NaN if there
     /// are no `numbers`.
     #[inline]
@@ -51,23 +52,28 @@ impl Method {
 
     /// The roundings are NumPy's, since one of them can decide between two keys.
     fn place(self, q: f64, n: f64) -> f64 {
-        let plotted = |alpha: f64, beta: f64| n * q + (alpha + q * (1.0 - alpha - beta)) - 1.0;
-        let (linear, empirical) = ((n - 1.0) * q, n * q - 1.0);
-        match self {
-            Self::InvertedCdf => empirical.ceil(),
-            Self::AveragedInvertedCdf if empirical.fract() == 0.0 => empirical + 0.5,
-            Self::AveragedInvertedCdf => empirical.ceil(),
-            Self::ClosestObservation => (n * q).round_ties_even() - 1.0,
-            Self::InterpolatedInvertedCdf => plotted(0.0, 1.0),
-            Self::Hazen => plotted(0.5, 0.5),
-            Self::Weibull => plotted(0.0, 0.0),
-            Self::Linear => linear,
-            Self::MedianUnbiased => plotted(1.0 / 3.0, 1.0 / 3.0),
-            Self::NormalUnbiased => plotted(0.375, 0.375),
-            Self::Lower => linear.floor(),
-            Self::Higher => linear.ceil(),
-            Self::Midpoint => linear.floor().midpoint(linear.ceil()),
-            Self::Nearest => linear.round_ties_even(),
+        let round = |x: f64| if self.in_f32 { f64::from(x as f32) } else { x };
+        let nq = round(round(n) * q);
+        let plotted = |alpha: f64, beta: f64| {
+            let offset = round(round(alpha) + round(q * round(1.0 - alpha - beta)));
+            round(round(nq + offset) - 1.0)
+        };
+        let (linear, empirical) = (round(round(n - 1.0) * q), round(nq - 1.0));
+        match self.method {
+            Method::InvertedCdf => empirical.ceil(),
+            Method::AveragedInvertedCdf if empirical.fract() == 0.0 => empirical + 0.5,
+            Method::AveragedInvertedCdf => empirical.ceil(),
+            Method::ClosestObservation => nq.round_ties_even() - 1.0,
+            Method::InterpolatedInvertedCdf => plotted(0.0, 1.0),
+            Method::Hazen => plotted(0.5, 0.5),
+            Method::Weibull => plotted(0.0, 0.0),
+            Method::Linear => linear,
+            Method::MedianUnbiased => plotted(1.0 / 3.0, 1.0 / 3.0),
+            Method::NormalUnbiased => plotted(0.375, 0.375),
+            Method::Lower => linear.floor(),
+            Method::Higher => linear.ceil(),
+            Method::Midpoint => linear.floor().midpoint(linear.ceil()),
+            Method::Nearest => linear.round_ties_even(),
         }
     }
 }

@@ -18,6 +18,8 @@ pub struct Rules {
     pub skip_nan: bool,
     /// For integers.
     pub max_is_nan: bool,
+    /// Places are found in `f32` arithmetic.
+    pub in_f32: bool,
 }
 
 /// `results` has a row for each quantile and a column for each line.
