@@ -116,10 +116,10 @@ impl<T: Engine> Argsorter<T> {
         let (map, machine) = (self.map, self.wide.sorter.machine);
         for (lines, range, is_long) in lines.around_longer(places::MAX_LEN) {
             let (keys, indices) = (&keys[range.clone()], &mut indices[range]);
-            if !is_long {
-                self.run(keys, lines, indices);
-            } else if !buckets::argsort(keys, map, &machine, indices) {
+            if is_long {
                 Line { keys, map, machine: &machine }.select(places, indices);
+            } else {
+                self.run(keys, lines, indices);
             }
         }
     }
