@@ -36,11 +36,9 @@
 // A `shape`: each column of a row-major matrix that is `width` wide is a line.
 #define SORTWIRE_COLUMNS 2
 
-// A `shape`: line i is from `offsets[i]` to before `offsets[i + 1]`. The offsets have 32 bits.
-#define SORTWIRE_SEGMENTS_32 3
-
-// A `shape`: the same, with offsets of 64 bits.
-#define SORTWIRE_SEGMENTS_64 4
+// A `shape`: line i is from offset i to before offset i + 1. Keys outside all segments, before the
+// first offset or from the last one on, are left alone.
+#define SORTWIRE_SEGMENTS 3
 
 // For `threads`: one for each core.
 #define SORTWIRE_ALL_CORES UINT32_MAX
@@ -65,9 +63,10 @@ typedef enum {
   SORTWIRE_ERROR_UNSORTED = 7,
   // The environment variable SORTWIRE_ISA names no instruction set.
   SORTWIRE_ERROR_ISA = 8,
-  // Working memory ran out. The arrays that the call writes hold unspecified values.
+  // Working memory ran out. Each line still has its keys, in some order, and each key its value.
+  // Arrays for results hold unspecified values.
   SORTWIRE_ERROR_MEMORY = 9,
-  // A bug, or another thread wrote to an input. The arrays are as for SORTWIRE_ERROR_MEMORY.
+  // A bug, or another thread wrote to an input. What the call writes is unspecified.
   SORTWIRE_ERROR_INTERNAL = 10,
 } sortwire_status;
 
@@ -80,8 +79,12 @@ typedef struct {
   uint32_t shape;
   // For rows and columns: the keys in a row. It must divide n.
   size_t width;
-  // For segments: integers from 0 to n that never decrease.
-  const void *offsets;
+  // For segments: numbers from 0 to n that never decrease. Set just one of these three pointers.
+  const size_t *offsets;
+  // The same in 32 bits, as in an Arrow list. They are read as unsigned.
+  const int32_t *offsets32;
+  // The same in 64 bits, as in an Arrow large list.
+  const int64_t *offsets64;
   // For segments: how many offsets there are, which is one more than the segments.
   size_t offset_count;
   // The most threads to use, or SORTWIRE_ALL_CORES. 0 and 1 mean the calling thread alone.

@@ -3,7 +3,6 @@
 //! The fields are plain integers. C may store any number in them, which a Rust `enum` or `bool`
 //! must never hold.
 
-use std::ffi::c_void;
 use std::ptr;
 
 /// An `order`: ascending, except that top-k takes the largest keys.
@@ -19,10 +18,9 @@ pub const SORTWIRE_WHOLE: u32 = 0;
 pub const SORTWIRE_ROWS: u32 = 1;
 /// A `shape`: each column of a row-major matrix that is `width` wide is a line.
 pub const SORTWIRE_COLUMNS: u32 = 2;
-/// A `shape`: line i is from `offsets[i]` to before `offsets[i + 1]`. The offsets have 32 bits.
-pub const SORTWIRE_SEGMENTS_32: u32 = 3;
-/// A `shape`: the same, with offsets of 64 bits.
-pub const SORTWIRE_SEGMENTS_64: u32 = 4;
+/// A `shape`: line i is from offset i to before offset i + 1. Keys outside all segments, before the
+/// first offset or from the last one on, are left alone.
+pub const SORTWIRE_SEGMENTS: u32 = 3;
 
 /// For `threads`: one for each core.
 pub const SORTWIRE_ALL_CORES: u32 = u32::MAX;
@@ -38,8 +36,12 @@ pub struct Options {
     pub shape: u32,
     /// For rows and columns: the keys in a row. It must divide n.
     pub width: usize,
-    /// For segments: integers from 0 to n that never decrease.
-    pub offsets: *const c_void,
+    /// For segments: numbers from 0 to n that never decrease. Set just one of these three pointers.
+    pub offsets: *const usize,
+    /// The same in 32 bits, as in an Arrow list. They are read as unsigned.
+    pub offsets32: *const i32,
+    /// The same in 64 bits, as in an Arrow large list.
+    pub offsets64: *const i64,
     /// For segments: how many offsets there are, which is one more than the segments.
     pub offset_count: usize,
     /// The most threads to use, or SORTWIRE_ALL_CORES. 0 and 1 mean the calling thread alone.
@@ -54,6 +56,8 @@ impl Options {
         shape: SORTWIRE_WHOLE,
         width: 0,
         offsets: ptr::null(),
+        offsets32: ptr::null(),
+        offsets64: ptr::null(),
         offset_count: 0,
         threads: 0,
         skip_nan: 0,

@@ -54,13 +54,12 @@ fn sort_any_size<K: Key>(
 ) -> Outcome {
     let mut places = try_collect(0..keys.len())?;
     let unsorted = try_collect(values.iter().copied())?;
-    plan.run(|workers| {
-        plan.sorter(workers).sort_pairs(keys, &mut places)?;
-        for (value, place) in values.chunks_exact_mut(size).zip(places) {
-            value.copy_from_slice(&unsorted[place * size..][..size]);
-        }
-        Ok(())
-    })
+    let outcome = plan.run(|workers| plan.sorter(workers).sort_pairs(keys, &mut places));
+    // A sort that fails may have finished some lines, whose values must still follow their keys.
+    for (value, place) in values.chunks_exact_mut(size).zip(places) {
+        value.copy_from_slice(&unsorted[place * size..][..size]);
+    }
+    outcome
 }
 
 /// `collect` would abort if memory ran out.

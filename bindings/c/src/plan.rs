@@ -66,21 +66,13 @@ impl Plan<'_> {
             SORTWIRE_DESCENDING => Some(Order::Descending),
             other => return Err(unknown("order", other)),
         };
-        let Options { offsets, offset_count: count, .. } = options;
-        // SAFETY: the caller's promise.
-        let shape = unsafe {
-            match options.shape {
-                SORTWIRE_WHOLE => Shape::Whole([n]),
-                SORTWIRE_ROWS => Shape::Rows(options.width),
-                SORTWIRE_COLUMNS => Shape::Columns(options.width),
-                SORTWIRE_SEGMENTS_32 => {
-                    Shape::Segments32(arrays.read("offsets", offsets.cast(), count)?)
-                }
-                SORTWIRE_SEGMENTS_64 => {
-                    Shape::Segments64(arrays.read("offsets", offsets.cast(), count)?)
-                }
-                other => return Err(unknown("shape", other)),
-            }
+        let shape = match options.shape {
+            SORTWIRE_WHOLE => Shape::Whole([n]),
+            SORTWIRE_ROWS => Shape::Rows(options.width),
+            SORTWIRE_COLUMNS => Shape::Columns(options.width),
+            // SAFETY: the caller's promise.
+            SORTWIRE_SEGMENTS => unsafe { segments(&options, arrays)? },
+            other => return Err(unknown("shape", other)),
         };
         check_all_apply(&options, kind)?;
         if matches!(shape, Shape::Segments32([]) | Shape::Segments64([])) && n > 0 {
@@ -140,14 +132,45 @@ impl Plan<'_> {
     }
 }
 
+/// The segments at whichever offsets are set.
+///
+/// # Safety
+///
+/// Those are as [`Arrays::read`] needs them.
+unsafe fn segments<'a>(options: &Options, arrays: &mut Arrays) -> Outcome<Shape<'a>> {
+    let Options { offsets, offsets32, offsets64, offset_count: count, .. } = *options;
+    if offsets_set(options) > 1 {
+        let cause = "more than one of `offsets`, `offsets32` and `offsets64` is set";
+        return Err(Status::ErrorOption.because(cause));
+    }
+    // SAFETY: the caller's promise, and each cast keeps the width.
+    unsafe {
+        if !offsets32.is_null() {
+            arrays.read("offsets32", offsets32.cast(), count).map(Shape::Segments32)
+        } else if !offsets64.is_null() {
+            arrays.read("offsets64", offsets64.cast(), count).map(Shape::Segments64)
+        } else if usize::BITS == 32 {
+            arrays.read("offsets", offsets.cast(), count).map(Shape::Segments32)
+        } else {
+            arrays.read("offsets", offsets.cast(), count).map(Shape::Segments64)
+        }
+    }
+}
+
+/// How many of the pointers to offsets are not null.
+fn offsets_set(options: &Options) -> usize {
+    let pointers = [options.offsets.addr(), options.offsets32.addr(), options.offsets64.addr()];
+    pointers.into_iter().filter(|&address| address != 0).count()
+}
+
 /// Refuses an option that would have no effect.
 fn check_all_apply(options: &Options, kind: Kind) -> Outcome {
     let is_matrix = matches!(options.shape, SORTWIRE_ROWS | SORTWIRE_COLUMNS);
-    let is_segments = matches!(options.shape, SORTWIRE_SEGMENTS_32 | SORTWIRE_SEGMENTS_64);
+    let has_offsets = offsets_set(options) != 0 || options.offset_count != 0;
     let cause = if options.width != 0 && !is_matrix {
         "`width` is set, but `shape` is not rows or columns"
-    } else if (!options.offsets.is_null() || options.offset_count != 0) && !is_segments {
-        "`offsets` or `offset_count` is set, but `shape` is not segments"
+    } else if has_offsets && options.shape != SORTWIRE_SEGMENTS {
+        "offsets or `offset_count` are set, but `shape` is not segments"
     } else if options.shape != SORTWIRE_WHOLE && kind == Kind::OneLine {
         "the oblivious sort and merge take no `shape`"
     } else if options.order != SORTWIRE_DEFAULT_ORDER && kind == Kind::Quantile {

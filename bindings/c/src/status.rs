@@ -31,9 +31,10 @@ pub enum Status {
     ErrorUnsorted = 7,
     /// The environment variable SORTWIRE_ISA names no instruction set.
     ErrorIsa = 8,
-    /// Working memory ran out. The arrays that the call writes hold unspecified values.
+    /// Working memory ran out. Each line still has its keys, in some order, and each key its value.
+    /// Arrays for results hold unspecified values.
     ErrorMemory = 9,
-    /// A bug, or another thread wrote to an input. The arrays are as for SORTWIRE_ERROR_MEMORY.
+    /// A bug, or another thread wrote to an input. What the call writes is unspecified.
     ErrorInternal = 10,
 }
 

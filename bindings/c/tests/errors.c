@@ -28,7 +28,7 @@ static int32_t *const keys = arrays.keys, *const values = arrays.values;
 #define OPTIONS(...) (&(sortwire_options){__VA_ARGS__})
 #define SORT(...) sortwire_sort_with_i32(keys, 6, OPTIONS(__VA_ARGS__))
 #define SEGMENTS(bits, ...) \
-  .shape = SORTWIRE_SEGMENTS_##bits, .offsets = (int##bits##_t[]){__VA_ARGS__}, \
+  .shape = SORTWIRE_SEGMENTS, .offsets##bits = (int##bits##_t[]){__VA_ARGS__}, \
   .offset_count = COUNT(((int##bits##_t[]){__VA_ARGS__}))
 
 static void *misaligned(void *pointer) { return (char *)pointer + 1; }
@@ -56,7 +56,7 @@ static void bad_pointers(void) {
   FAILS(POINTER, "`results` is NULL", sortwire_median_i32(keys, 6, NULL, NULL));
   FAILS(POINTER, "`quantiles` is NULL", sortwire_quantiles_i32(keys, 6, NULL, 1, reals, NULL));
   FAILS(POINTER, "`b` is NULL", sortwire_merge_i32(keys, 1, NULL, 1, values, NULL));
-  FAILS(POINTER, "`offsets` is NULL", SORT(.shape = SORTWIRE_SEGMENTS_32, .offset_count = 2));
+  FAILS(POINTER, "`offsets` is NULL", SORT(.shape = SORTWIRE_SEGMENTS, .offset_count = 2));
   FAILS(POINTER, "`keys` is not aligned to 4", sortwire_sort_i32(misaligned(keys), 5));
   FAILS(POINTER, "`options` is not aligned", sortwire_sort_with_i32(keys, 6, misaligned(reals)));
 }
@@ -82,8 +82,8 @@ static void overlaps(void) {
         sortwire_top_k_i32(keys, 6, 2, (void *)indices, indices, NULL));
   FAILS(OVERLAP, "`results` overlaps `keys`", sortwire_median_f64(reals, 6, reals + 5, NULL));
   FAILS(OVERLAP, "`merged` overlaps `b`", sortwire_merge_i32(keys, 1, values, 1, values, NULL));
-  FAILS(OVERLAP, "`keys` overlaps `offsets`",
-        SORT(.shape = SORTWIRE_SEGMENTS_32, .offsets = keys + 2, .offset_count = 2));
+  FAILS(OVERLAP, "`keys` overlaps `offsets32`",
+        SORT(.shape = SORTWIRE_SEGMENTS, .offsets32 = keys + 2, .offset_count = 2));
 
   // Arrays may touch, and those that are only read may be the same.
   int32_t all[6] = {1, 2};
@@ -94,10 +94,14 @@ static void overlaps(void) {
 static void bad_options(void) {
   const sortwire_options rows = {.shape = SORTWIRE_ROWS, .width = 3};
   FAILS(OPTION, "3 is not a value of `order`", SORT(.order = 3));
-  FAILS(OPTION, "5 is not a value of `shape`", SORT(.shape = 5));
+  FAILS(OPTION, "4 is not a value of `shape`", SORT(.shape = 4));
   FAILS(OPTION, "`width` is set", SORT(.width = 3));
   FAILS(OPTION, "`width` is set", SORT(SEGMENTS(32, 0, 6), .width = 3));
-  FAILS(OPTION, "`offsets`", SORT(.offsets = values));
+  FAILS(OPTION, "not segments", SORT(.offsets = indices));
+  FAILS(OPTION, "not segments", SORT(.offsets32 = values));
+  FAILS(OPTION, "not segments", SORT(.offsets64 = (int64_t[]){0, 6}));
+  FAILS(OPTION, "more than one", SORT(SEGMENTS(32, 0, 6), .offsets = indices));
+  FAILS(OPTION, "more than one", SORT(SEGMENTS(64, 0, 6), .offsets32 = values));
   FAILS(OPTION, "`offset_count`", SORT(.shape = SORTWIRE_ROWS, .width = 3, .offset_count = 1));
   FAILS(OPTION, "`skip_nan`", SORT(.skip_nan = 1));
   FAILS(OPTION, "no `shape`", sortwire_oblivious_sort_with_i32(keys, 6, &rows));
@@ -110,7 +114,7 @@ static void bad_shapes(void) {
   FAILS(SHAPE, "width of 4", SORT(.shape = SORTWIRE_ROWS, .width = 4));
   FAILS(SHAPE, "width of 0", SORT(.shape = SORTWIRE_ROWS));
   FAILS(SHAPE, "width of 0", SORT(.shape = SORTWIRE_COLUMNS));
-  FAILS(SHAPE, "`offset_count` is 0", SORT(.shape = SORTWIRE_SEGMENTS_64, .offsets = indices));
+  FAILS(SHAPE, "`offset_count` is 0", SORT(.shape = SORTWIRE_SEGMENTS, .offsets = indices));
   FAILS(SHAPE, "number 2 is 7", SORT(SEGMENTS(32, 0, 3, 7)));
   FAILS(SHAPE, "number 0", SORT(SEGMENTS(64, -1, 3)));
   FAILS(SHAPE, "decrease", SORT(SEGMENTS(64, 0, 4, 3)));

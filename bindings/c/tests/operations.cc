@@ -41,6 +41,10 @@ struct Shape {
     for (size_t i = 0; i < len; i++) lines.back().push_back(first + i * step);
   }
 
+  void set_offsets(const size_t *offsets) { options.offsets = offsets; }
+  void set_offsets(const int32_t *offsets) { options.offsets32 = offsets; }
+  void set_offsets(const int64_t *offsets) { options.offsets64 = offsets; }
+
   static Shape whole(size_t n) {
     Shape shape;
     shape.n = n;
@@ -64,8 +68,8 @@ struct Shape {
   template <class Offset, size_t N> static Shape segments(const Offset (&offsets)[N], size_t n) {
     Shape shape;
     shape.n = n;
-    shape.options.shape = sizeof(Offset) == 4 ? SORTWIRE_SEGMENTS_32 : SORTWIRE_SEGMENTS_64;
-    shape.options.offsets = offsets;
+    shape.options.shape = SORTWIRE_SEGMENTS;
+    shape.set_offsets(offsets);
     shape.options.offset_count = N;
     for (size_t i = 1; i < N; i++) shape.add_line(offsets[i - 1], offsets[i] - offsets[i - 1], 1);
     return shape;
@@ -240,11 +244,12 @@ private:
 
 template <class Key> void check_small_shapes() {
   static const int32_t with_gaps[] = {2, 2, 3, 40, 40, 700};
-  static const uint64_t full[] = {0, 9, 12, 300};
+  static const int64_t full[] = {0, 9, 12, 300};
+  static const size_t native[] = {0, 5, 20};
   const Shape shapes[] = {
       Shape::whole(0), Shape::whole(1), Shape::whole(6), Shape::whole(1001),
       Shape::matrix(SORTWIRE_ROWS, 37, 12), Shape::matrix(SORTWIRE_COLUMNS, 9, 35),
-      Shape::segments(with_gaps, 705), Shape::segments(full, 300),
+      Shape::segments(with_gaps, 705), Shape::segments(full, 300), Shape::segments(native, 20),
   };
   for (const Shape &shape : shapes) {
     for (uint32_t order : {SORTWIRE_DEFAULT_ORDER, SORTWIRE_ASCENDING, SORTWIRE_DESCENDING}) {

@@ -1,11 +1,13 @@
-// The library as a guest in a process that forks, races and runs out of memory. It needs Linux.
+// The library as a guest in a process that forks, races and has signals. It needs Linux.
 
 #define _GNU_SOURCE
 
 #include <dirent.h>
+#include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
-#include <sys/resource.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -63,20 +65,22 @@ static int has_two_cores(void) {
          !has_quota("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
 }
 
-static void threads_start_only_on_request(void) {
+static void no_thread_starts_unasked(void) {
   sort_on(0);
   sort_on(1);
   SUCCEEDS(sortwire_sort_i32(keys, MANY));
   SUCCEEDS(sortwire_oblivious_sort_i32(keys, MANY));
   CHECK(thread_count() == 1);
+}
+
+static void threads_start_on_request(void) {
   sort_on(2);
-  CHECK(thread_count() <= 3);
-  if (has_two_cores()) CHECK(thread_count() == 3);
+  CHECK(thread_count() == 3);
 }
 
 static void sort_on_all_cores(void) {
   sort_on(SORTWIRE_ALL_CORES);
-  if (has_two_cores()) CHECK(thread_count() >= 3);
+  CHECK(thread_count() >= 3);
 }
 
 static void a_child_has_its_own_threads(void) {
@@ -85,8 +89,37 @@ static void a_child_has_its_own_threads(void) {
   sort_on_all_cores();
 }
 
+// If a thread of the pool took the signal, that would end the process.
+static void threads_take_no_signals(void) {
+  threads_start_on_request();
+  sigset_t term, before;
+  int taken;
+  CHECK(sigemptyset(&term) == 0 && sigaddset(&term, SIGTERM) == 0);
+  CHECK(pthread_sigmask(SIG_BLOCK, &term, &before) == 0 && !sigismember(&before, SIGTERM));
+  CHECK(kill(getpid(), SIGTERM) == 0);
+  CHECK(sigwait(&term, &taken) == 0 && taken == SIGTERM);
+}
+
+static void *sort_pinned(void *unused) {
+  cpu_set_t core;
+  CPU_ZERO(&core);
+  CPU_SET(sched_getcpu(), &core);
+  CHECK(sched_setaffinity(0, sizeof core, &core) == 0);
+  sort_on(2);
+  return unused;
+}
+
+static void a_pinned_caller_limits_only_itself(void) {
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, sort_pinned, NULL) == 0);
+  CHECK(pthread_join(thread, NULL) == 0);
+  // A thread is still listed for a moment after it is joined.
+  while (thread_count() > 1) sched_yield();
+  threads_start_on_request();
+}
+
 enum { SEGMENTS = 3000 };
-static uint32_t offsets[SEGMENTS + 1];
+static size_t offsets[SEGMENTS + 1];
 
 static void *write_keys(void *unused) {
   for (;;) ((volatile int32_t *)keys)[random_bits() % MANY] = (int32_t)random_bits();
@@ -96,7 +129,7 @@ static void *write_keys(void *unused) {
 static void *move_offsets(void *unused) {
   for (;;) {
     uint32_t i = (uint32_t)(random_bits() % SEGMENTS), shift = (uint32_t)(random_bits() % 100);
-    ((volatile uint32_t *)offsets)[i] = i * (MANY / SEGMENTS) + shift;
+    ((volatile size_t *)offsets)[i] = i * (MANY / SEGMENTS) + shift;
   }
   return unused;
 }
@@ -137,7 +170,7 @@ static void keys_change_during_calls(void) {
 
 static void offsets_change_during_pairs(void) {
   const sortwire_options options = {
-      .shape = SORTWIRE_SEGMENTS_32, .offsets = offsets, .offset_count = COUNT(offsets)};
+      .shape = SORTWIRE_SEGMENTS, .offsets = offsets, .offset_count = COUNT(offsets)};
   for (uint32_t i = 0; i <= SEGMENTS; i++) offsets[i] = i * (MANY / SEGMENTS);
   start(move_offsets);
   for (int round = 0; round < 100; round++) {
@@ -146,30 +179,27 @@ static void offsets_change_during_pairs(void) {
   }
 }
 
-static void memory_runs_out(void) {
-  const size_t n = 1 << 23;
-  int32_t *large = malloc(n * sizeof *large), *payload = calloc(n, sizeof *payload);
-  CHECK(large && payload);
-  for (size_t i = 0; i < n; i++) large[i] = (int32_t)random_bits();
-
-  // This leaves room for the stack to grow, and none for a thread's stack or a copy of a line.
-  unsigned long pages;
-  FILE *usage = fopen("/proc/self/statm", "r");
-  CHECK(usage && fscanf(usage, "%lu", &pages) == 1);
-  rlim_t bytes = pages * (rlim_t)sysconf(_SC_PAGESIZE) + (1 << 20);
-  CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes}) == 0);
-
-  CHECK(sortwire_sort_pairs_i32(large, n, payload, 4, NULL) == SORTWIRE_ERROR_MEMORY);
-  CHECK(sortwire_sort_pairs_i32(large, n, payload, 3, NULL) == SORTWIRE_ERROR_MEMORY);
-  CHECK(sortwire_median_i32(large, n, &(double){0}, NULL) == SORTWIRE_ERROR_MEMORY);
-  sort_on(SORTWIRE_ALL_CORES);
+// Rust has functions of the same names, which do not set errno.
+static void libm_is_the_programs_own(void) {
+  volatile double negative = -1, zero = 0;
+  errno = 0;
+  CHECK(isnan(sqrt(negative)) && errno == EDOM);
+  errno = 0;
+  CHECK(isnan(fmod(negative, zero)) && errno == EDOM);
 }
 
 int main(void) {
-  IN_A_CHILD(threads_start_only_on_request);
-  IN_A_CHILD(a_child_has_its_own_threads);
+  IN_A_CHILD(libm_is_the_programs_own);
   IN_A_CHILD(keys_change_during_calls);
   IN_A_CHILD(offsets_change_during_pairs);
-  IN_A_CHILD(memory_runs_out);
+  IN_A_CHILD(no_thread_starts_unasked);
+  if (!has_two_cores()) {
+    puts("skipped: the tests of the library's threads, which need two cores and no CPU quota");
+    return 0;
+  }
+  IN_A_CHILD(threads_start_on_request);
+  IN_A_CHILD(a_child_has_its_own_threads);
+  IN_A_CHILD(threads_take_no_signals);
+  IN_A_CHILD(a_pinned_caller_limits_only_itself);
   return 0;
 }

@@ -105,7 +105,7 @@ static void empty_arrays_may_be_null(void) {
   }
   FOR_EACH_KEY(CALL_WITH_NOTHING)
 
-  for (uint32_t shape = SORTWIRE_ROWS; shape <= SORTWIRE_SEGMENTS_64; shape++) {
+  for (uint32_t shape = SORTWIRE_ROWS; shape <= SORTWIRE_SEGMENTS; shape++) {
     SUCCEEDS(sortwire_sort_with_i32(NULL, 0, &(sortwire_options){.shape = shape}));
     SUCCEEDS(sortwire_median_i32(NULL, 0, NULL, &(sortwire_options){.shape = shape}));
   }
