@@ -35,7 +35,8 @@ def draw_keys(case: Case, length: int, dtype: str, rng: np.random.Generator) -> 
     shape = (KEYS // length, length) if case.axis else (length, KEYS // length)
     if np.dtype(dtype).kind != "f":
         bounds = np.iinfo(dtype)
-        return np.asarray(rng.integers(bounds.min, bounds.max, shape, bounds.dtype, endpoint=True))
+        # Across the whole range, NumPy's quantiles overflow.
+        return np.asarray(rng.integers(bounds.min // 2, bounds.max // 2, shape, bounds.dtype))
     keys = rng.standard_normal(shape).astype(dtype)
     if case.nans:
         keys[rng.random(shape) < case.nans] = np.nan

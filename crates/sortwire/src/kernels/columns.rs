@@ -129,6 +129,8 @@ pub fn store<V: Vector>(
             while let Some(&vector) = tiles.get(at) {
                 let mut vector = [[vector]];
                 map.decode(&mut vector);
+                // The next strip, which a sort into other memory has not read.
+                prefetch(row.as_ptr_range().end.wrapping_add(column), 0, 1);
                 vector[0][0].store(&mut row[column.min(last)..]);
                 (at, column) = (at + pitch, column + V::LANES);
             }
