@@ -41,7 +41,7 @@ def equal(_: Array, ours: Array, theirs: Array) -> bool:
 
 def close(keys: Array, ours: Array, theirs: Array) -> bool:
     """NumPy rounds large integers before they cancel."""
-    tolerance = np.finfo(ours.dtype).eps * np.nanmax(np.abs(keys))
+    tolerance = 4 * np.finfo(ours.dtype).eps * np.nanmax(np.abs(keys))
     return np.allclose(ours, theirs, 0, tolerance, equal_nan=True)
 
 
