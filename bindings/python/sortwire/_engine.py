@@ -19,7 +19,7 @@ def sort(
     if _wide.is_wide(keys):
         ranks, keys = _wide.ranks(keys, descending, stable)
         return store(keys[sort(ranks, axis, offsets, False, False, None, threads)], out)
-    to = None if out is None else target_like(out, keys, axis, offsets)
+    to = target_like(out, keys, axis, offsets)
     return deliver(_sortwire.sort(keys, to, axis, offsets, descending, stable, threads), out)
 
 
@@ -34,5 +34,5 @@ def argsort(
 ) -> Array:
     if _wide.is_wide(keys):
         keys, descending = _wide.ranks(keys, descending)[0], False
-    to = None if out is None else target(out, result_shape(keys, axis), INDEX, keys, offsets)
+    to = target(out, result_shape(keys, axis), INDEX, keys, offsets)
     return deliver(_sortwire.argsort(keys, to, axis, offsets, places, descending, threads), out)

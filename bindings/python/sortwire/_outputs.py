@@ -47,17 +47,21 @@ def can_fill(out: Array, dtype: np.dtype[Any], *inputs: Array | None) -> bool:
 
 
 def target(
-    out: Array, shape: tuple[int, ...], dtype: np.dtype[Any], *inputs: Array | None
+    out: Array | None, shape: tuple[int, ...], dtype: np.dtype[Any], *inputs: Array | None
 ) -> Array | None:
     """`out`, if the native code can fill it. Given None, that makes a new array."""
+    if out is None:
+        return None
     check(out, shape, dtype)
     return out if can_fill(out, dtype, *inputs) else None
 
 
 def target_like(
-    out: Array, keys: Array, axis: object, offsets: Array | None = None
+    out: Array | None, keys: Array, axis: object, offsets: Array | None = None
 ) -> Array | None:
     """The same for the keys in another order, which may take their place."""
+    if out is None:
+        return None
     check(out, result_shape(keys, axis), keys.dtype)
     is_safe = out is keys or can_fill(out, keys.dtype, keys) or _place(out) == _place(keys)
     return out if is_safe and (offsets is None or can_fill(out, keys.dtype, offsets)) else None

@@ -136,7 +136,7 @@ def partition(
     along, places = _places(keys, kth, axis, kind, order, descending)
     if _wide.is_wide(keys):
         return _engine.sort(keys, along, None, descending, False, out, threads)
-    to = None if out is None else target_like(out, keys, along)
+    to = target_like(out, keys, along)
     return deliver(_sortwire.partition(keys, to, along, places, descending, threads), out)
 
 

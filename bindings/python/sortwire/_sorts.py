@@ -114,7 +114,7 @@ def oblivious_sort(
     keys = as_array(a)
     if out is not None and not np.can_cast(keys.dtype, np.asarray(out).dtype, "equiv"):
         raise TypeError(f"out must have the keys' dtype, {keys.dtype}: a cast may branch on them")
-    to = None if out is None else target_like(out, keys, axis)
+    to = target_like(out, keys, axis)
     return deliver(_sortwire.oblivious_sort(keys, to, axis, descending, threads), out)
 
 
@@ -142,7 +142,7 @@ def merge(
     if _wide.is_wide(a):
         ranks, keys = _wide.ranks(np.concatenate((a, b), dtype=dtype), descending)
         return store(keys[merge(ranks[: a.size], ranks[a.size :], threads=threads)], out)
-    to = None if out is None else target(out, (a.size + b.size,), dtype, a, b)
+    to = target(out, (a.size + b.size,), dtype, a, b)
     return deliver(_sortwire.merge(a, b, to, descending, threads), out)
 
 
