@@ -1,0 +1,10 @@
+//! Running a plan on wgpu.
+
+mod buffers;
+mod device;
+mod host;
+mod sorter;
+
+pub use buffers::Buffers;
+pub use host::{Gpu, Key, TopK, sort};
+pub use sorter::{Sort, Sorter};
