@@ -1,90 +1,126 @@
 //! The kernel of a [`Filter`].
 
 use super::ranks::{PADDING, sorting_rank};
-use super::{Body, emit, runs};
-use crate::Plan;
+use super::{Body, Function, Type, emit, runs};
 use crate::plan::Stream;
 use crate::plan::filter::Filter;
+use crate::{Job, Plan};
 
 pub fn body(plan: &Plan, filter: Filter, to: Stream) -> Body {
-    let Filter { k, threads, registers } = filter;
     let mut code = String::new();
     runs::open_turns(&mut code, plan);
+    load(&mut code, plan.job, filter);
+    find_limit(&mut code, filter);
+    collect(&mut code, plan.job, filter);
+    store(&mut code, filter, to);
+    emit!(code, "}}");
+    // Both hold a rank and then a column for each key.
+    let shared = vec![("bests", 2 * (filter.threads + 1)), ("passed", 2 * filter.most_passed())];
+    Body { code, functions: vec![column_of(filter)], shared, has_tally: true, ..Body::default() }
+}
 
-    // If each thread took every 64th key, a row with that period would put all its best keys in a
-    // few threads, and half of it would pass. So each register permutes the threads its own way.
-    let index = |register: u32| {
-        let scramble = register.wrapping_mul(0x9e37_79b9) >> (32 - threads.ilog2());
-        format!("(thread ^ {}u)", register * threads + scramble)
-    };
-    let shortest = if plan.job.is_whole() { 0 } else { (plan.job.width() - 1) % filter.run() + 1 };
-    for r in 0..registers {
-        let at = index(r);
-        if (r + 1) * threads <= shortest {
-            emit!(code, "var k{r} = keys[source + {at}];");
+/// If each thread took every 64th key, a row with that period would put all its best keys in a few
+/// threads, and half of it would pass. So each register permutes the threads in its own way.
+fn column_of(Filter { threads, .. }: Filter) -> Function {
+    Function {
+        comment: "The column of the key that a thread holds in a register.",
+        name: "column_of",
+        parameters: vec![("thread", Type::Word), ("held", Type::Word)],
+        returns: true,
+        body: format!(
+            "return held * {threads}u + (thread ^ ((held * 0x9e3779b9u) >> {}u));",
+            32 - threads.ilog2()
+        ),
+    }
+}
+
+fn load(code: &mut String, job: Job, filter: Filter) {
+    let shortest = runs::shortest(job, filter.run());
+    for r in 0..filter.registers {
+        let column = format!("column_of(thread, {r}u)");
+        let load = format!("k{r} = keys[source + {column}];");
+        if (r + 1) * filter.threads <= shortest {
+            emit!(code, "var {load}");
         } else {
-            emit!(code, "var k{r} = {PADDING}; if ({at} < len) {{ k{r} = keys[source + {at}]; }}");
+            emit!(code, "var k{r} = {PADDING}; if ({column} < len) {{ {load} }}");
         }
     }
-    emit!(code, "// This thread's best key.\nvar best = 0xffffffffu;\nvar best_at = {};", index(0));
-    for r in 0..registers {
-        emit!(
-            code,
-            "k{r} = {}; best_at = select(best_at, {}, k{r} < best); best = min(best, k{r});",
-            sorting_rank(plan.job, &format!("k{r}")),
-            index(r)
-        );
+    for r in 0..filter.registers {
+        emit!(code, "k{r} = {};", sorting_rank(job, &format!("k{r}")));
     }
-    let (limit, limit_at) = (2 * threads, 2 * threads + 1);
+}
+
+fn find_limit(code: &mut String, Filter { k, threads, registers }: Filter) {
+    emit!(code, "// This thread's best key.\nvar best = k0;\nvar best_in = 0u;");
+    for r in 1..registers {
+        emit!(code, "best_in = select(best_in, {r}u, k{r} < best); best = min(best, k{r});");
+    }
+    let end = 2 * threads;
     emit!(
         code,
-        "bests[2u * thread] = best;
-         bests[2u * thread + 1u] = best_at;
+        "let best_column = column_of(thread, best_in);
+         bests[2u * thread] = best;
+         bests[2u * thread + 1u] = best_column;
          sync_shared();
          // The k-th best of those is the limit.
          var better = 0u;
-         for (var i = 0u; i < {limit}u; i += 2u) {{
-             better += select(0u, 1u, before(bests[i], bests[i + 1u], best, best_at));
+         for (var i = 0u; i < {end}u; i += 2u) {{
+             if (before(bests[i], bests[i + 1u], best, best_column)) {{ better += 1u; }}
          }}
-         if (better == {}u) {{
-             bests[{limit}u] = best;
-             bests[{limit_at}u] = best_at;
+         if (better == {k}u - 1u) {{
+             bests[{end}u] = best;
+             bests[{end}u + 1u] = best_column;
              clear(&tally);
          }}
          sync_shared();
-         let limit = bests[{limit}u];
-         let past_limit = bests[{limit_at}u] + 1u;",
-        k - 1
+         let limit = bests[{end}u];
+         let limit_column = bests[{end}u + 1u];"
     );
-    for r in 0..registers {
-        let at = index(r);
-        emit!(
-            code,
-            "if (before(k{r}, {at}, limit, past_limit)) {{ \
-                 let i = 2u * bump(&tally); passed[i] = k{r}; passed[i + 1u] = {at}; \
-             }}"
-        );
+}
+
+/// A branch on each register would be taken by some lane half of the time. A loop over the marked
+/// ones runs about three times, but has to read their keys again.
+fn collect(code: &mut String, job: Job, filter: Filter) {
+    emit!(code, "var marks = 0u;");
+    for r in 0..filter.registers {
+        emit!(code, "if (k{r} <= limit) {{ marks |= {:#x}u; }}", 1u32 << r);
     }
-    // The key is read again, since its rank has lost which zero or NaN it was.
-    let store = runs::store(to, "sink + place", "rank_of(keys[source + at])", "start + at");
     emit!(
         code,
-        "sync_shared();
-         // The place of each key that passed is the number of those before it.
-         let end = 2u * peek(&tally);
-         for (var own = 2u * thread; own < end; own += {limit}u) {{
-             let rank = passed[own];
-             let at = passed[own + 1u];
-             var place = 0u;
-             for (var i = 0u; i < end; i += 2u) {{
-                 place += select(0u, 1u, before(passed[i], passed[i + 1u], rank, at));
-             }}
-             if (place < min(len, {k}u)) {{
-                 {store}
+        "while (marks != 0u) {{
+             let held = 31u - clz(marks);
+             marks ^= 1u << held;
+             let column = column_of(thread, held);
+             if (column >= len) {{ continue; }}
+             let rank = {};
+             if (!before(limit, limit_column, rank, column)) {{
+                 let i = 2u * bump(&tally);
+                 passed[i] = rank;
+                 passed[i + 1u] = column;
              }}
          }}
+         sync_shared();",
+        sorting_rank(job, "keys[source + column]")
+    );
+}
+
+fn store(code: &mut String, Filter { k, threads, .. }: Filter, to: Stream) {
+    // The key is read again, since its rank has lost which zero or NaN it was.
+    let store = runs::store(to, "sink + place", "rank_of(keys[source + column])", "start + column");
+    emit!(
+        code,
+        "// The place of each key that passed is the number of those before it.
+         let end = 2u * peek(&tally);
+         for (var own = 2u * thread; own < end; own += 2u * {threads}u) {{
+             let rank = passed[own];
+             let column = passed[own + 1u];
+             var place = 0u;
+             for (var i = 0u; i < end; i += 2u) {{
+                 if (before(passed[i], passed[i + 1u], rank, column)) {{ place += 1u; }}
+             }}
+             if (place < {k}u) {{
+                 {store}
+             }}
          }}"
     );
-    let shared = vec![("bests", 2 * (threads + 1)), ("passed", 2 * filter.most_passed())];
-    Body { code, shared, has_tally: true, ..Body::default() }
 }

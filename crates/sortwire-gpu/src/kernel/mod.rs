@@ -8,6 +8,7 @@
 //! | `thread`, `group`, `groups` | The numbers of this thread and workgroup, and how many there are |
 //! | `count` | The keys of a whole array, or the rows, that are in use |
 //! | `min`, `max`, `select(no, yes, test)` | As in WGSL |
+//! | `clz(word)` | The number of leading zeros |
 //! | `before(a, i, b, j)` | Whether rank `a` with index `i` sorts before rank `b` with index `j` |
 //! | `shuffle(word, mask)` | The word of the thread whose number differs by `mask` |
 //! | `sync_shared()`, `sync_buffers()` | A barrier for the workgroup, and for that kind of memory |

@@ -1,8 +1,8 @@
 //! How kernels find their runs, and leave them for the next.
 
 use super::{emit, extent};
-use crate::Plan;
 use crate::plan::Stream;
+use crate::{Job, Plan};
 
 /// Opens the first kernel's loop over its turns. In each it has up to `rows` runs, one from each of
 /// some lines, with `len` keys. The keys begin at `source`, at index `start` of their line, and the
@@ -29,6 +29,11 @@ pub fn open_turns(code: &mut String, plan: &Plan) {
     if per_turn > 1 {
         emit!(code, "let rows = runs - first;");
     }
+}
+
+/// The fewest keys in any run, if a full one has `span`.
+pub fn shortest(job: Job, span: u32) -> u32 {
+    if job.is_whole() { 0 } else { (job.width() - 1) % span + 1 }
 }
 
 /// The statements that write an entry at `at`.

@@ -3,9 +3,10 @@
 use super::Limits;
 use crate::{Job, Operation};
 
-/// With fewer keys in a thread, finding the limit costs as much as sorting them.
-const LEAST_REGISTERS: u32 = 8;
-const MOST_REGISTERS: u32 = 32;
+/// With fewer keys in a thread, finding the limit costs more than sorting them.
+const LEAST_REGISTERS: u32 = 4;
+/// A thread marks its keys in one word.
+const MOST_REGISTERS: u32 = u32::BITS;
 
 /// A workgroup finds the best `k` of a run. The k-th best of its threads' best keys is a limit, and
 /// with at least 2k threads, about 1.4k keys pass it.
@@ -17,20 +18,19 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// The filter for this job, unless it is better done by sorting tiles.
-    pub fn new(job: Job, limits: Limits) -> Option<Self> {
-        let Operation::TopK(_) = job.operation else { return None };
+    /// The filters that could do this job, one for each size of workgroup.
+    pub fn all(job: Job, limits: Limits) -> Vec<Self> {
+        let Operation::TopK(_) = job.operation else { return Vec::new() };
         let k = job.wanted();
-        let threads = (2 * k).next_power_of_two().max(Limits::LEAST.threads);
-        if threads.ilog2() > limits.thread_bits() || job.width() <= threads * LEAST_REGISTERS / 2 {
-            return None;
-        }
-        let sizes = LEAST_REGISTERS..=MOST_REGISTERS;
-        let fitting = sizes
-            .map(|registers| Self { k, threads, registers })
-            .take_while(|filter| filter.shared_words() <= limits.shared_words());
-        // The fewest runs, and then the least padding.
-        fitting.min_by_key(|filter| job.width().div_ceil(filter.run()))
+        let fewest = (2 * k).next_power_of_two().max(Limits::LEAST.threads);
+        let with_threads = |threads| {
+            let fitting = (LEAST_REGISTERS..=MOST_REGISTERS)
+                .map(|registers| Self { k, threads, registers })
+                .take_while(|filter| filter.shared_words() <= limits.shared_words());
+            // The fewest runs, and then the least padding.
+            fitting.min_by_key(|filter| job.width().div_ceil(filter.run()))
+        };
+        (fewest.ilog2()..=limits.thread_bits()).filter_map(|bits| with_threads(1 << bits)).collect()
     }
 
     pub fn run(self) -> u32 {

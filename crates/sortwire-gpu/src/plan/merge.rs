@@ -54,7 +54,8 @@ impl Merge {
 
     /// Roughly the instructions for each entry.
     pub fn cost(self) -> u64 {
+        const SEARCH_START: u32 = 20;
         const SEARCH_STEP: u32 = 5;
-        u64::from((self.ways - 1) * (self.from.len().ilog2() + 1) * SEARCH_STEP)
+        u64::from((self.ways - 1) * (SEARCH_START + (self.from.len().ilog2() + 1) * SEARCH_STEP))
     }
 }

@@ -11,7 +11,7 @@ use crate::Job;
 // not from measurement.
 
 /// What a GPU could do in the few microseconds between dispatches.
-const DISPATCH_COST: u64 = 20_000_000;
+const DISPATCH_COST: u64 = 30_000_000;
 /// What it could do while it reads a word from memory and writes one back.
 const WORD_COST: u64 = 60;
 /// Fewer workgroups than a large GPU has cores take as long as this many.
@@ -38,7 +38,7 @@ impl Stage {
         let run_bits =
             if needed <= most { needed..=needed } else { LEAST_RUN_BITS.min(most)..=most };
         let tiles = run_bits.map(|bits| Self::Tile(Tile::new(job, limits, bits)));
-        let firsts = tiles.chain(Filter::new(job, limits).map(Self::Filter));
+        let firsts = tiles.chain(Filter::all(job, limits).into_iter().map(Self::Filter));
         let lists = firsts.flat_map(|first| {
             let runs = first.result(job);
             let counts = 0..=runs.count().next_power_of_two().ilog2();
@@ -87,11 +87,13 @@ impl Stage {
 
     fn cost(self, job: Job, limits: Limits) -> u64 {
         let memory = WORD_COST * u64::from(job.operation.words());
+        // The first kernel of a top-k reads one word and writes next to nothing.
+        let first_memory = if job.wanted() < job.width() { WORD_COST / 2 } else { memory };
         let places = |each: u32| u64::from(self.turns(job, limits)).max(CORES) * u64::from(each);
         DISPATCH_COST
             + match self {
-                Self::Tile(tile) => places(1 << tile.bits) * (tile.cost(job) + memory),
-                Self::Filter(filter) => places(filter.run()) * filter.cost(),
+                Self::Tile(tile) => places(1 << tile.bits) * (tile.cost(job) + first_memory),
+                Self::Filter(filter) => places(filter.run()) * (filter.cost() + first_memory),
                 Self::Merge(merge) => {
                     u64::from(job.rows() * merge.from.entries()) * (merge.cost() + memory)
                 }

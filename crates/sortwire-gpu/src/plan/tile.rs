@@ -14,9 +14,9 @@ const FEW_REGISTER_BITS: u32 = 3;
 const THREAD_BITS: u32 = 7;
 /// The largest subgroups have 2^6 threads, and a workgroup should not leave one half empty.
 const LEAST_THREAD_BITS: u32 = 6;
-/// A layer between lanes moves each key once. A trip through shared memory and back moves it four
-/// times, and waits twice.
-const MOST_LANE_BITS: u32 = 4;
+/// A layer between lanes moves each key once, and both ends do the whole comparison. From three
+/// layers on, it is less work to move the keys through shared memory and back.
+const MOST_LANE_BITS: u32 = 2;
 /// Memory is read in sectors of 2^3 words.
 const SECTOR_BITS: u32 = 3;
 

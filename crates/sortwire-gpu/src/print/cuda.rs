@@ -14,6 +14,7 @@ const CUDA: Dialect = Dialect {
         using uint = uint32_t;
 
         __device__ __forceinline__ uint select(uint no, uint yes, bool test) { return test ? yes : no; }
+        __device__ __forceinline__ uint clz(uint word) { return __clz(word); }
         __device__ __forceinline__ uint shuffle(uint word, uint mask) { return __shfl_xor_sync(~0u, word, mask); }
         __device__ __forceinline__ void sync_shared() { __syncthreads(); }
         __device__ __forceinline__ void sync_buffers() { __syncthreads(); }

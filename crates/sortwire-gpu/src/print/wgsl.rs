@@ -8,8 +8,9 @@ const BEFORE: &str = "
     }
 ";
 
-/// WGSL lets no function of ours take a pointer to an atomic, so these are replaced in the text.
-const BUILT_IN: [(&str, &str); 6] = [
+/// The names that kernels use for WGSL's built-in functions.
+const BUILT_IN: [(&str, &str); 7] = [
+    ("clz(", "countLeadingZeros("),
     ("shuffle(", "subgroupShuffleXor("),
     ("sync_shared()", "workgroupBarrier()"),
     ("sync_buffers()", "storageBarrier()"),

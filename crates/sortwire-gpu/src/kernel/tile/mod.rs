@@ -82,8 +82,7 @@ impl Kernel {
         );
 
         // Every run has so many columns, and a thread's part of a column is at most this.
-        let shortest =
-            if self.job.is_whole() { 0 } else { (self.job.width() - 1) % self.runs.span + 1 };
+        let shortest = runs::shortest(self.job, self.runs.span);
         let furthest = mask & !layout.register_part(self.tile.registers() - 1);
         let place = |register| {
             let part = layout.register_part(register);
