@@ -87,7 +87,8 @@ impl Job {
     }
 
     /// Reads from a buffer on the GPU how many keys of a whole array, or how many rows, are in use.
-    /// The rest are not touched. A count above the capacity is taken as the capacity.
+    /// The rest are not touched. A count above the capacity is taken as the capacity, and left as
+    /// it is in its buffer.
     #[must_use]
     pub fn counted(self) -> Self {
         Self { counted: true, ..self }

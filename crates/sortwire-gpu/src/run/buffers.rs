@@ -43,7 +43,8 @@ impl<'a> Buffers<'a> {
     }
 
     /// Adds the count of a [counted](crate::Job::counted) job: the `u32` at the start of the slice.
-    /// That may be any multiple of 4, such as the instance count of an indirect draw.
+    /// That may be at any multiple of 4, as in `draw_args.slice(4..)` for the instance count of an
+    /// indirect draw. This buffer needs `STORAGE` too.
     #[must_use]
     pub fn counter(self, counter: BufferSlice<'a>) -> Self {
         self.with(Role::Count, counter)

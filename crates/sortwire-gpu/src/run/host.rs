@@ -47,8 +47,11 @@ pub fn sort<K: Key>(keys: &mut [K]) -> Result<(), Error> {
     Gpu::new()?.sort(keys)
 }
 
-/// Sorts slices on a GPU. Each call compiles its kernels, copies the keys over and waits, so it is
-/// a convenience: a [`Sorter`] does none of that in a frame. A browser does not let a call wait.
+/// An open device, which sorts slices. Each call compiles its kernels, copies the keys over and
+/// waits, so it is a convenience: a [`Sorter`] does none of that in a frame. A browser does not let
+/// a call wait.
+///
+/// The calls fail as [`Sorter::new`] does, or if the slices do not fit the rows or each other.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     device: Device,

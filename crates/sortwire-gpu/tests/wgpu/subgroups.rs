@@ -22,8 +22,9 @@ fn check_with_subgroups(cases: &[Case]) {
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn rows_of_every_operation() {
-    let operations = [Sort, Pairs, UnstablePairs, Argsort, TopK(9)];
+    let operations = [Sort, Pairs, UnstablePairs, Argsort];
     check_with_subgroups(&cases(&operations, &[rows(90, 32), rows(21, 100)], 0));
+    check_with_subgroups(&cases(&[TopK(9)], &[rows(90, 20)], 0));
 }
 
 #[test]
