@@ -1,26 +1,65 @@
 //! The kernel of a [`Merge`].
 
 use super::{Body, emit, ranks, runs};
-use crate::Plan;
-use crate::plan::merge::Merge;
+use crate::plan::merge::{Merge, NEAR};
 use crate::plan::{Stage, Stream};
+use crate::{Job, Plan, Role};
 
 pub fn body(plan: &Plan, merge: Merge, from: Stream, to: Stream) -> Body {
-    let (len, ways, group, block) = (merge.from.len(), merge.ways, merge.group(), merge.block());
-    let (span, entries, seats) = (merge.from.span, merge.from.entries(), merge.seats());
-    let threads = Stage::Merge(merge).threads(plan.limits);
+    let Merge { ways, team, each, .. } = merge;
+    let (len, kept, out) = (merge.from.len(), merge.to().len(), merge.to().entries());
     let ranks = from.keys.expect("only the last kernel drops the keys");
     let mut code = String::new();
+    open_seats(&mut code, plan, merge);
 
+    emit!(code, "// In each other run, `at` is the last entry known to come before this thread's.");
+    for way in 1..ways {
+        emit!(
+            code,
+            "let run{way} = (own + {way}u) % {ways}u;
+             let end{way} = source + min(first + (run{way} + 1u) * {len}u, entries) - 1u;
+             var at{way} = source + min(first + run{way} * {len}u, entries) - 1u;"
+        );
+    }
+    let sum = (1..ways).map(|way| format!("at{way}")).collect::<Vec<_>>().join(" + ");
+    emit!(
+        code,
+        "let ahead = {sum};
+         let own_start = source + first + own * {len}u;
+         let own_end = min(source + entries, own_start + head + {}u);
+         for (var entry = own_start + head; entry < own_end; entry += {team}u) {{
+             let rank = {ranks}[entry];",
+        team * each
+    );
+    search(&mut code, plan.job, merge, ranks);
+    let payload = from.payload.map_or(String::new(), |buffer| format!("{buffer}[entry]"));
+    emit!(
+        code,
+        "let place = entry - own_start + {sum} - ahead;
+         if (place >= {kept}u) {{ break; }}
+         let sink = row * {out}u + joined * {kept}u + place;
+         {}
+         }}
+         }}",
+        runs::store(to, "sink", "rank", &payload)
+    );
+    Body { code, ..Body::default() }
+}
+
+/// Opens the loop over a thread's turns. In each, it begins at place `head` of run `own` in the
+/// group that begins at entry `first` of its row.
+fn open_seats(code: &mut String, plan: &Plan, merge: Merge) {
+    let Merge { from, ways, team, each } = merge;
+    let (span, len, entries) = (from.span, from.len(), from.entries());
+    let (group, seats, strip) = (merge.group(), merge.seats(), team * each);
+    let threads = Stage::Merge(merge).threads(plan.limits);
     if plan.job.is_whole() {
         emit!(
             code,
             "let entries = count / {span}u * {len}u + min(count % {span}u, {len}u);
              let rest = entries % {group}u;
-             let blocks = (min(rest, {len}u) + {}u) / {block}u;
-             let seats = entries - rest + blocks * {}u;",
-            block - 1,
-            block * ways
+             let teams = (min(rest, {len}u) + {strip}u - 1u) / {strip}u;
+             let seats = (entries - rest) / {each}u + {ways}u * teams * {team}u;"
         );
     } else {
         emit!(code, "let entries = {entries}u;\nlet seats = count * {seats}u;");
@@ -28,63 +67,58 @@ pub fn body(plan: &Plan, merge: Merge, from: Stream, to: Stream) -> Body {
     emit!(
         code,
         "for (var seat = group * {threads}u + thread; seat < seats; seat += groups * {threads}u) {{
-             // Each block of {block} threads takes the next of the {ways} runs that it joins.
              let row = seat / {seats}u;
-             let joined = seat % {seats}u / {group}u;
-             let block = seat % {seats}u % {group}u / {block}u;
-             let own = block % {ways}u;
-             let first = joined * {group}u;
-             var place = block / {ways}u * {block}u + seat % {block}u;
-             let entry = first + own * {len}u + place;
-             if (entry >= entries) {{ continue; }}
              let source = row * {entries}u;
-             let rank = {ranks}[source + entry];"
+             let joined = seat % {seats}u / {per_group}u;
+             let first = joined * {group}u;
+             // Each team of {team} threads takes the next of the {ways} runs.
+             let team = seat % {seats}u % {per_group}u / {team}u;
+             let own = team % {ways}u;
+             let head = team / {ways}u * {strip}u + seat % {team}u;",
+        per_group = group / each
     );
-    let (lowest, highest) = match ranks::has_ties(plan.job) {
+}
+
+/// Moves each `at` on to the last entry before `rank`. The searches take their steps together, so
+/// that their loads overlap.
+fn search(code: &mut String, job: Job, merge: Merge, ranks: Role) {
+    let (lowest, highest) = match ranks::has_ties(job) {
         true => ("first_tie(rank)", "last_tie(rank)"),
         false => ("rank", "rank"),
     };
     emit!(
         code,
-        "let lowest = {lowest};
-         let highest = {highest};
-         // Ties come before this entry in earlier runs, and after it in later ones. A search keeps
-         // the last entry that it knows to come before, and begins just ahead of its run."
+        "// Ties come before this entry in earlier runs, and after it in later ones.
+         let lowest = {lowest};
+         let highest = {highest};"
     );
-    for way in 1..ways {
+    for way in 1..merge.ways {
         emit!(
             code,
-            "let run{way} = (own + {way}u) % {ways}u;
-             let limit{way} = select(lowest - 1u, highest, run{way} < own);
-             let len{way} = select({len}u, 0u, (run{way} > own) & (lowest == 0u));
-             let end{way} = source + min(first + run{way} * {len}u + len{way}, entries) - 1u;
-             var at{way} = source + min(first + run{way} * {len}u, entries) - 1u;
-             place -= at{way};"
+            "let limit{way} = select(lowest - 1u, highest, run{way} < own);
+             let last{way} = select(end{way}, at{way}, (run{way} > own) & (lowest == 0u));"
         );
     }
-    // The searches take their steps together, so that their loads overlap.
-    emit!(code, "for (var stride = {}u; stride > 0u; stride >>= 1u) {{", 1u32 << len.ilog2());
-    for way in 1..ways {
+    let longest = 1u32 << merge.from.len().ilog2();
+    emit!(code, "var stride = {longest}u;");
+    if merge.each > 1 {
+        emit!(code, "if (entry != own_start + head) {{\nvar is_far = false;");
+        for way in 1..merge.ways {
+            emit!(
+                code,
+                "let far{way} = min(at{way} + {NEAR}u, last{way});
+                 is_far = is_far | ((far{way} == at{way} + {NEAR}u) & ({ranks}[far{way}] <= limit{way}));"
+            );
+        }
+        emit!(code, "stride = select({}u, stride, is_far);\n}}", NEAR / 2);
+    }
+    emit!(code, "for (; stride > 0u; stride >>= 1u) {{");
+    for way in 1..merge.ways {
         emit!(
             code,
-            "let next{way} = min(at{way} + stride, end{way});
+            "let next{way} = min(at{way} + stride, last{way});
              at{way} = select(at{way}, next{way}, {ranks}[next{way}] <= limit{way});"
         );
     }
     emit!(code, "}}");
-    let found: Vec<String> = (1..ways).map(|way| format!("at{way}")).collect();
-    let (kept, out) = (merge.to().len(), merge.to().entries());
-    let payload = from.payload.map_or(String::new(), |buffer| format!("{buffer}[source + entry]"));
-    emit!(
-        code,
-        "place += {};
-         if (place < {kept}u) {{
-             let sink = row * {out}u + joined * {kept}u + place;
-             {}
-         }}
-         }}",
-        found.join(" + "),
-        runs::store(to, "sink", "rank", &payload)
-    );
-    Body { code, ..Body::default() }
 }

@@ -42,7 +42,7 @@ impl Stage {
         let lists = firsts.flat_map(|first| {
             let runs = first.result(job);
             let counts = 0..=runs.count().next_power_of_two().ilog2();
-            let series = counts.filter_map(move |count| Merge::series(runs, count));
+            let series = counts.filter_map(move |count| Merge::series(job, runs, count));
             series.map(move |merges| {
                 [first].into_iter().chain(merges.into_iter().map(Self::Merge)).collect::<Vec<_>>()
             })
@@ -95,7 +95,7 @@ impl Stage {
                 Self::Tile(tile) => places(1 << tile.bits) * (tile.cost(job) + first_memory),
                 Self::Filter(filter) => places(filter.run()) * (filter.cost() + first_memory),
                 Self::Merge(merge) => {
-                    u64::from(job.rows() * merge.from.entries()) * (merge.cost() + memory)
+                    u64::from(job.rows() * merge.from.entries()) * (merge.cost(job) + memory)
                 }
             }
     }

@@ -26,10 +26,12 @@ pub enum Pattern {
     Descending,
     /// A period that lines up with the threads.
     Periodic,
+    /// Stretches that are dense in one run and sparse in the next.
+    Clustered,
 }
 
 impl Pattern {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Edges,
         Self::Random,
         Self::Mixed,
@@ -38,6 +40,7 @@ impl Pattern {
         Self::Ascending,
         Self::Descending,
         Self::Periodic,
+        Self::Clustered,
     ];
 
     pub fn keys(self, len: usize, seed: u64) -> Vec<u32> {
@@ -53,6 +56,9 @@ impl Pattern {
                 Self::Ascending => i / 2,
                 Self::Descending => len as u32 - i,
                 Self::Periodic => i % 64,
+                Self::Clustered => {
+                    (i / 300).wrapping_mul(0x9e37_79b9) ^ rng.u32(..) >> (i / 300 % 16)
+                }
             }
         };
         (0..len as u32).map(key).collect()

@@ -48,6 +48,13 @@ fn large_jobs() {
     }
 }
 
+/// In a long merge, a thread begins each search where its last one ended.
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn long_merges() {
+    check_all(&PLAIN, &cases(&[Pairs], &[Whole(450_001)], 0));
+}
+
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn a_device_with_low_limits() {
