@@ -3,6 +3,7 @@
 mod bench;
 mod info;
 mod progress;
+mod shader;
 mod sort;
 mod threads;
 
@@ -22,6 +23,8 @@ const FAILURE: u8 = 2;
 enum Command {
     /// Sort the numbers in a text, .npy or raw binary file
     Sort(sort::Args),
+    /// Print GPU kernels that sort, as WGSL, a CUDA header or OpenCL C
+    Shader(shader::Args),
     /// Show the instruction set and the number of threads in use
     Info,
     /// Measure how fast this machine sorts, in a few seconds
@@ -44,6 +47,7 @@ fn run(command: Command) -> Result<()> {
     let isa = Isa::current()?;
     match command {
         Command::Sort(args) => sort::run(&args),
+        Command::Shader(args) => shader::run(&args),
         Command::Info => info::run(isa),
         Command::Bench(args) => bench::run(&args, isa),
     }

@@ -10,4 +10,5 @@ mod npy;
 mod ranks;
 mod reports;
 mod run;
+mod shaders;
 mod tables;
