@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use sortwire::Isa;
 
-use crate::threads;
+use crate::{adapters, threads};
 
 pub fn run(isa: Isa) -> Result<()> {
     let available: Vec<String> = Isa::available().map(|isa| isa.to_string()).collect();
@@ -14,5 +14,8 @@ pub fn run(isa: Isa) -> Result<()> {
     writeln!(out, "instruction set:  {isa}")?;
     writeln!(out, "available:        {}", available.join(", "))?;
     writeln!(out, "threads:          {}", threads::available())?;
+    for line in adapters::describe() {
+        writeln!(out, "gpu:              {line}")?;
+    }
     Ok(())
 }

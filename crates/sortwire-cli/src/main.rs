@@ -1,5 +1,6 @@
 //! The `sortwire` command.
 
+mod adapters;
 mod bench;
 mod info;
 mod progress;
@@ -25,7 +26,7 @@ enum Command {
     Sort(sort::Args),
     /// Print GPU kernels that sort, as WGSL, a CUDA header or OpenCL C
     Shader(shader::Args),
-    /// Show the instruction set and the number of threads in use
+    /// Show the instruction set, the number of threads and the GPUs
     Info,
     /// Measure how fast this machine sorts, in a few seconds
     Bench(bench::Args),

@@ -9,6 +9,7 @@ use sortwire_io::KeyType;
 use sortwire_io::text::{DecimalMark, Selection};
 
 use super::engine::Engine;
+use super::gpu::Gpu;
 use crate::threads;
 
 const EXAMPLES: &str = "\
@@ -19,7 +20,14 @@ Examples:
   sortwire sort scores.csv --axis 1
   sortwire sort logits.npy --axis -1 --top 8 --argsort -o best.npy
   sortwire sort samples.npy -o samples.npy
-  sortwire sort keys.bin --type u64 -o sorted.bin";
+  sortwire sort keys.bin --type u64 -o sorted.bin
+  sortwire sort depths.npy --argsort --device gpu -o order.npy";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Device {
+    Cpu,
+    Gpu,
+}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -76,6 +84,10 @@ pub struct Args {
     /// Use this many threads [default: one per core]
     #[arg(long, value_name = "N", value_parser = threads::parser())]
     pub threads: Option<usize>,
+
+    /// Where to sort; the result is the same, and `sortwire info` lists the GPUs
+    #[arg(long, value_enum, default_value_t = Device::Cpu)]
+    pub device: Device,
 }
 
 impl Args {
@@ -85,6 +97,10 @@ impl Args {
             self.bottom.is_none() || !self.descending,
             "--bottom puts the smallest first, and --descending the largest; use --top K for the \
              K largest"
+        );
+        ensure!(
+            !self.oblivious || self.device == Device::Cpu,
+            "--oblivious cannot be used with --device gpu, whose merges depend on the keys"
         );
         let lossy = self.argsort.then_some("--argsort").or(self.limit().map(|(option, _)| option));
         if let Some(option) = lossy.or(self.axis.map(|_| "--axis")) {
@@ -107,6 +123,11 @@ impl Args {
     /// The option that limits each line of the result, and to how many values.
     pub fn limit(&self) -> Option<(&'static str, usize)> {
         self.top.map(|k| ("--top", k)).or(self.bottom.map(|k| ("--bottom", k)))
+    }
+
+    /// How many values of each line are wanted, if not all.
+    pub fn wanted(&self) -> Option<usize> {
+        self.top.or(self.bottom)
     }
 
     /// Refuses to take more than the `len` values of the line that `name` describes.
@@ -135,12 +156,13 @@ impl Args {
         self.output().map_or("standard output".into(), |path| path.display().to_string())
     }
 
-    pub fn engine(&self) -> Engine {
+    pub fn engine<'a>(&self, gpu: Option<&'a Gpu>) -> Engine<'a> {
         let descending = self.descending || self.top.is_some();
         Engine {
             order: if descending { Order::Descending } else { Order::Ascending },
             oblivious: self.oblivious,
-            limit: self.limit().map(|(_, k)| k),
+            gpu,
+            limit: self.wanted(),
             argsort: self.argsort,
         }
     }

@@ -83,7 +83,7 @@ fn chosen_axis(args: &Args, shape: &[u64]) -> Result<Option<usize>> {
 
 fn sort(job: Job, mut array: Array, has_header: bool) -> Result<()> {
     job.progress.stage("sorting");
-    let sorted = array.sort(job.args).with_context(|| job.args.input_name())?;
+    let sorted = array.sort(job.args, job.engine()).with_context(|| job.args.input_name())?;
     let Array { header, data } = array;
     let len = header.key_type.size()
         * match &sorted {
@@ -114,8 +114,7 @@ fn write_indices(indices: &[usize], output: &mut dyn Write) -> io::Result<()> {
 
 impl Array {
     /// Sorts the array as the options ask, and makes the header describe the result.
-    fn sort(&mut self, args: &Args) -> Result<Sorted> {
-        let engine = args.engine();
+    fn sort(&mut self, args: &Args, engine: Engine) -> Result<Sorted> {
         let axis = chosen_axis(args, &self.header.shape)?;
         let is_plain = !engine.argsort && engine.limit.is_none();
         // A scalar stays one when it is sorted, and is a list of one for anything else.

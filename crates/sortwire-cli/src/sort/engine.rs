@@ -1,17 +1,21 @@
 //! The library's sorts, as the options choose them.
 
-use anyhow::{Result, ensure};
-use sortwire::{Key, Order, Shape, Sorter, TopK, oblivious};
+use anyhow::{Context, Result};
+use sortwire::{Order, Shape, Sorter, TopK, oblivious};
 use sortwire_io::memory;
 
+use super::gpu::Gpu;
 use super::lines::Lines;
+use super::passes;
+use super::rank::Ranked;
 
-/// Sorts on the threads of the current pool.
+/// Sorts on the threads of the current pool, or on a GPU.
 #[derive(Clone, Copy, Debug)]
-pub struct Engine {
+pub struct Engine<'a> {
     pub order: Order,
     /// Only ever set for sorting the values of one whole list.
     pub oblivious: bool,
+    pub gpu: Option<&'a Gpu>,
     /// How many values of each line are wanted, if not all.
     pub limit: Option<usize>,
     /// Whether their indices are wanted in their place.
@@ -25,9 +29,9 @@ pub enum Sorted {
     Indices(Vec<usize>),
 }
 
-impl Engine {
+impl Engine<'_> {
     /// Does what the options ask with keys that are their own values.
-    pub fn run<K: Key>(self, keys: &mut [K], lines: &Lines) -> Result<Sorted> {
+    pub fn run<K: Ranked>(self, keys: &mut [K], lines: &Lines) -> Result<Sorted> {
         Ok(match (self.limit, self.argsort) {
             (None, false) => {
                 self.sort(keys, lines)?;
@@ -43,8 +47,10 @@ impl Engine {
         })
     }
 
-    pub fn sort<K: Key>(self, keys: &mut [K], lines: &Lines) -> Result<()> {
-        if self.oblivious {
+    pub fn sort<K: Ranked>(self, keys: &mut [K], lines: &Lines) -> Result<()> {
+        if let Some(gpu) = self.gpu {
+            gpu.sort(keys, lines, self.order)?;
+        } else if self.oblivious {
             oblivious::Sorter::new().order(self.order).parallel().sort(keys);
         } else {
             ensure_room(lines, 0, size_of::<K>())?;
@@ -54,7 +60,10 @@ impl Engine {
     }
 
     /// The first `k` of each line, with ties in input order.
-    pub fn top_k<K: Key>(self, keys: &[K], lines: &Lines, k: usize) -> Result<TopK<K>> {
+    pub fn top_k<K: Ranked>(self, keys: &[K], lines: &Lines, k: usize) -> Result<TopK<K>> {
+        if let Some(gpu) = self.gpu {
+            return gpu.top_k(keys, lines, self.order, k);
+        }
         let size = size_of::<K>() + size_of::<usize>();
         // The library argsorts a few candidates for each value that it returns. To find them, it may
         // copy a piece of the line.
@@ -68,7 +77,10 @@ impl Engine {
     }
 
     /// The indices that sort each line, with ties in input order.
-    fn argsort<K: Key>(self, keys: &[K], lines: &Lines) -> Result<Vec<usize>> {
+    fn argsort<K: Ranked>(self, keys: &[K], lines: &Lines) -> Result<Vec<usize>> {
+        if let Some(gpu) = self.gpu {
+            return gpu.argsort(keys, lines, self.order);
+        }
         let size = size_of::<usize>();
         ensure_room(lines, keys.len() * size, size_of::<K>() + size)?;
         Ok(self.sorter(lines).argsort(keys)?)
@@ -79,9 +91,14 @@ impl Engine {
         if !self.oblivious {
             return self.argsort(keys, lines);
         }
-        // The network needs the indices beside its words.
+        let len =
+            u32::try_from(keys.len()).context("--oblivious takes under 2^32 values of text")?;
+        // The network needs the pairs beside its words.
         memory::ensure(keys.len() as u64, 2 * size_of::<u64>())?;
-        self.argsort_by_network(keys)
+        let mut indices: Vec<u32> = (0..len).collect();
+        let rank = |index: usize| keys[index].tied_rank(self.order);
+        passes::sort_by_rank(&mut indices, u64::BITS, rank, sort_pairs_by_network)?;
+        Ok(indices.into_iter().map(|index| index as usize).collect())
     }
 
     fn sorter<'a>(self, lines: &'a Lines) -> Sorter<Shape<'a>> {
@@ -91,33 +108,17 @@ impl Engine {
             Lines::Ragged(offsets) => sorter.segments(offsets),
         }
     }
+}
 
-    /// The network sorts bare words. Half a key above its position makes a word that sorts stably,
-    /// and a stable sort by the low halves and then by the high ones sorts by the whole.
-    fn argsort_by_network(self, keys: &[f64]) -> Result<Vec<usize>> {
-        ensure!(u32::try_from(keys.len()).is_ok(), "--oblivious takes under 2^32 values of text");
-        let mut order: Vec<usize> = (0..keys.len()).collect();
-        for shift in [0, 32] {
-            let pack = |(position, &index): (usize, &usize)| {
-                (self.rank(keys[index]) >> shift) << 32 | position as u64
-            };
-            let mut words: Vec<u64> = order.iter().enumerate().map(pack).collect();
-            oblivious::par_sort(&mut words);
-            order = words.into_iter().map(|word| order[word as u32 as usize]).collect();
-        }
-        Ok(order)
-    }
-
-    /// An integer that ascends in the order wanted. The zeros tie, and NaNs tie at the end.
-    fn rank(self, key: f64) -> u64 {
-        const SIGN: u64 = 1 << 63;
-        let key = if self.order == Order::Descending { -key } else { key };
-        match key {
-            _ if key.is_nan() => u64::MAX,
-            ..0.0 => !key.to_bits(),
-            _ => key.to_bits() | SIGN,
-        }
-    }
+/// The network sorts bare words. A key above its position makes a word that sorts stably.
+fn sort_pairs_by_network(keys: &mut [u32], values: &mut [u32]) -> Result<()> {
+    let pack = |(position, &key): (usize, &u32)| u64::from(key) << 32 | position as u64;
+    let mut words: Vec<u64> = keys.iter().enumerate().map(pack).collect();
+    oblivious::par_sort(&mut words);
+    // The keys are done with, and make room for the values.
+    keys.copy_from_slice(values);
+    values.iter_mut().zip(words).for_each(|(value, word)| *value = keys[word as u32 as usize]);
+    Ok(())
 }
 
 /// Checks that there is room for `bytes`, and for the copies that the library makes of lines whose

@@ -4,7 +4,11 @@ mod args;
 mod binary;
 mod engine;
 mod format;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+mod gpu;
 mod lines;
+mod passes;
+mod rank;
 mod text;
 mod transpose;
 
@@ -16,12 +20,16 @@ use sortwire_io::{Input, Output};
 use crate::progress::Progress;
 use crate::threads;
 pub use args::Args;
+use args::Device;
+use engine::Engine;
 use format::Format;
+use gpu::Gpu;
 
 pub fn run(args: &Args) -> Result<()> {
     args.check()?;
-    // The output comes first, so that a bad path is reported before a long sort and not after.
+    // The output and the GPU come first, so that trouble is reported before a long read, not after.
     let output = Output::create(args.output()).with_context(|| cannot_write(args))?;
+    let gpu = (args.device == Device::Gpu).then(Gpu::open).transpose()?;
     let mut progress = Progress::start("reading");
     if args.input().is_none() && io::stdin().is_terminal() {
         progress.clear();
@@ -35,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
         "the result is binary, and will not be written to a terminal; use -o OUT"
     );
 
-    let job = Job { args, input, output, progress };
+    let job = Job { args, gpu: gpu.as_ref(), input, output, progress };
     threads::pool(args.threads.unwrap_or_else(threads::available))?.install(|| match format {
         Format::Text => text::sort(job),
         Format::Npy => binary::sort_npy(job),
@@ -46,12 +54,17 @@ pub fn run(args: &Args) -> Result<()> {
 /// One run of the command.
 struct Job<'a> {
     args: &'a Args,
+    gpu: Option<&'a Gpu>,
     input: Input,
     output: Output,
     progress: Progress,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn engine(&self) -> Engine<'a> {
+        self.args.engine(self.gpu)
+    }
+
     /// Has `write` produce the result, of about `len` bytes, and puts it in place.
     fn finish(
         mut self,

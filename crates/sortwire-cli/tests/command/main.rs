@@ -2,7 +2,10 @@
 
 mod arrays;
 mod binary;
+mod devices;
 mod files;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod large;
 mod lists;
 mod matrices;

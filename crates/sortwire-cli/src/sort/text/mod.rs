@@ -6,11 +6,11 @@ mod ties;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use sortwire::Key;
 use sortwire_io::text::{Document, Integers, Items, Rows, Text};
 
 use super::Job;
 use super::engine::Sorted;
+use super::rank::Ranked;
 use shape::{Direction, Shape};
 use ties::Ties;
 
@@ -56,12 +56,12 @@ struct TextJob<'a> {
 }
 
 impl TextJob<'_> {
-    fn sort_integers<K: Key + Sync + Into<i128>>(self, keys: &mut [K], rows: &Rows) -> Result<()> {
+    fn sort_integers<K: Ranked + Into<i128>>(self, keys: &mut [K], rows: &Rows) -> Result<()> {
         let (args, document) = (self.job.args, self.document);
         let name = || args.input_name();
         let shape = self.shape(rows, keys.len(), keys.len()).with_context(name)?;
         self.job.progress.stage("sorting");
-        let sorted = args.engine().run(keys, &shape.lines).with_context(name)?;
+        let sorted = self.job.engine().run(keys, &shape.lines).with_context(name)?;
         self.finish(keys.len(), &shape, |mut output| match &sorted {
             Sorted::Keys(count) => {
                 document.write_integers(&keys[..*count], shape.breaks, &mut output)
@@ -108,7 +108,7 @@ impl TextJob<'_> {
 
     /// The indices, each within its line, of the items that are wanted. The keys may be reordered.
     fn order(&self, items: &mut Items, shape: &Shape) -> Result<Vec<usize>> {
-        let (engine, lines) = (self.job.args.engine(), &shape.lines);
+        let (engine, lines) = (self.job.engine(), &shape.lines);
         let (mut order, first_keys) = match engine.limit {
             Some(k) => {
                 engine.top_k(&items.keys, lines, k).map(|it| (it.indices, Some(it.values)))?

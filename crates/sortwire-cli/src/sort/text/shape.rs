@@ -37,7 +37,7 @@ impl<'a> Shape<'a> {
     /// One list of `len` items, of which the first `listed` in sorted order may be written.
     pub fn list(args: &Args, len: usize, listed: usize) -> Result<Self> {
         args.check_limit(listed, || "the input".into())?;
-        let (lines, limit) = (Lines::whole(len), args.engine().limit);
+        let (lines, limit) = (Lines::whole(len), args.wanted());
         let result_len = limit.unwrap_or(listed);
         Ok(Self {
             lines,
@@ -63,7 +63,7 @@ impl<'a> Shape<'a> {
         let offsets = rows.offsets();
         let lines =
             if least < most { Lines::Ragged(offsets) } else { Lines::Even([height, most, 1]) };
-        let limit = job.args.engine().limit;
+        let limit = job.args.wanted();
         let (result_len, breaks) = match limit {
             Some(k) => (height * k, Breaks::Every(k)),
             None => (offsets[height], Breaks::At(offsets)),
@@ -86,7 +86,7 @@ impl<'a> Shape<'a> {
         if height == 1 && width > 1 {
             job.progress.tell("each column has one cell; use --axis 1 to sort the row");
         }
-        let (lines, limit) = (Lines::Even([1, height, width]), job.args.engine().limit);
+        let (lines, limit) = (Lines::Even([1, height, width]), job.args.wanted());
         let result_len = limit.unwrap_or(height) * width;
         Ok(Self { lines, result: lines.cut_to(limit), result_len, breaks: Breaks::Every(width) })
     }
