@@ -64,9 +64,12 @@ fn open_seats(code: &mut String, plan: &Plan, merge: Merge) {
     } else {
         emit!(code, "let entries = {entries}u;\nlet seats = count * {seats}u;");
     }
+    // All threads take the same turns, which lets a compiler keep what they share in one place.
     emit!(
         code,
-        "for (var seat = group * {threads}u + thread; seat < seats; seat += groups * {threads}u) {{
+        "for (var base = group * {threads}u; base < seats; base += groups * {threads}u) {{
+             let seat = base + thread;
+             if (seat >= seats) {{ continue; }}
              let row = seat / {seats}u;
              let source = row * {entries}u;
              let joined = seat % {seats}u / {per_group}u;
