@@ -1,0 +1,80 @@
+//! The process that runs one column of a table. It answers each line that it reads with one line.
+//!
+//! | Request | Answer |
+//! |---|---|
+//! | `enter ROW` | Empty, once the row's kernels are compiled |
+//! | `check` | Empty, or what is wrong with the result |
+//! | `time SEED` | The microseconds of several sorts |
+
+use std::io::stdin;
+
+use fastrand::Rng;
+
+use crate::case::Case;
+use crate::entry::{Entry, STRIDE};
+use crate::tables::{self, Library, Scale};
+use crate::{Result, device, device19, oracle};
+
+pub fn serve(scale: Scale, table: usize, column: usize) -> Result<()> {
+    let table = tables::all(scale).swap_remove(table);
+    let cases = Vec::from_iter(table.rows.iter().map(|row| row.cases[column]));
+    match table.columns[column].1 {
+        Library::Sortwire => {
+            let gpu = device::open()?;
+            answer(scale, &cases, |case| device::sortwire::enter(&gpu, case))
+        }
+        Library::Lampshade => {
+            let gpu = device::open()?;
+            answer(scale, &cases, |case| device::lampshade::enter(&gpu, case))
+        }
+        Library::WgpuSort => {
+            // Some drivers do not survive being unloaded, so the first instance stays.
+            let adapter = device::adapter()?;
+            let info = adapter.get_info();
+            let gpu = device19::open(&info.name)?;
+            let enter = |case| device19::wgpu_sort::enter(&gpu, info.subgroup_min_size, case);
+            answer(scale, &cases, enter)
+        }
+    }
+}
+
+fn answer<'a>(
+    scale: Scale,
+    cases: &[Case],
+    enter: impl Fn(Case) -> Result<Box<dyn Entry + 'a>>,
+) -> Result<()> {
+    let mut current = None;
+    for request in stdin().lines() {
+        let request = request?;
+        let answer = match (request.split_once(' '), &mut current) {
+            (Some(("enter", row)), _) => {
+                let case = cases[row.parse::<usize>()?];
+                current = Some((case, enter(case)?));
+                String::new()
+            }
+            (None, Some((case, entry))) if request == "check" => check(*case, &mut **entry)?,
+            (Some(("time", seed)), Some((case, entry))) => {
+                let len = case.used() + STRIDE * (scale.pick(16, 2) - 1);
+                let pool =
+                    oracle::random_keys(case.key_type, len, &mut Rng::with_seed(seed.parse()?));
+                let times = entry.time(&pool, case.used())?;
+                Vec::from_iter(times.iter().map(f64::to_string)).join(" ")
+            }
+            _ => return Err(format!("cannot answer \"{request}\"").into()),
+        };
+        println!("{answer}");
+    }
+    Ok(())
+}
+
+/// Checks two sorts, since the second finds what the first has left in the scratch memory.
+fn check(case: Case, entry: &mut dyn Entry) -> Result<String> {
+    let (len, rng) = (case.capacity(), &mut Rng::with_seed(0));
+    let values = Vec::from_iter((0..len as u32).map(|at| 3 * at + 1));
+    for keys in [oracle::hard_keys(len, rng), oracle::random_keys(case.key_type, len, rng)] {
+        if let Err(fault) = oracle::check(case, &keys, &values, entry.sort(&keys, &values)?) {
+            return Ok(fault);
+        }
+    }
+    Ok(String::new())
+}
