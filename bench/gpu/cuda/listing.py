@@ -1,0 +1,36 @@
+"""The list of cases that `race-wgpu print-cuda` writes."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    # "sort", "pairs" or "argsort" of u32, or "top" of f32.
+    operation: str
+    rows: int
+    width: int
+    # The results for each row.
+    wanted: int
+    dispatches: int
+    # All the threads of the first dispatch.
+    threads: int
+
+    @property
+    def is_whole(self) -> bool:
+        return self.rows == 1
+
+    @property
+    def keys(self) -> int:
+        return self.rows * self.width
+
+    def __str__(self) -> str:
+        what = {"sort": "keys", "top": f"top {self.wanted}"}.get(self.operation, self.operation)
+        return f"{self.width} {what}" if self.is_whole else f"{what}, rows of {self.width}"
+
+
+def read_cases(folder: Path) -> list[Case]:
+    _, *lines = csv.reader((folder / "cases.csv").read_text().splitlines())
+    return [Case(name, operation, *map(int, sizes)) for name, operation, *sizes in lines]

@@ -1,0 +1,130 @@
+"""Races the printed CUDA kernels against CUB and PyTorch, and prints each aim by its figure."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from contenders import Contender, Cub, Library, Sortwire, TorchSort, TorchTopK, TorchUnstableSort
+from listing import Case, read_cases
+from markdown_table import heading, row
+from timing import Outcome, Stopwatch
+
+# The aims on an H100.
+COPY_SHARE, COPY_SHARE_WIDTH = 80, 128
+GKEYS = {256: 250, 1024: 170, 4096: 100}
+LEAD, LEAD_WIDTH = 2, 256
+READ_SHARE = 50
+GROWTH = 1.35
+
+# A device with less memory gets a quarter of the rows.
+ROOMY_BYTES = 30 << 30
+
+
+def cell(outcome: Outcome) -> str:
+    return outcome if isinstance(outcome, str) else f"{outcome:.1f}"
+
+
+def fastest(*outcomes: Outcome) -> Outcome:
+    return min((it for it in outcomes if not isinstance(it, str)), default=outcomes[0])
+
+
+def ratio(above: Outcome, below: Outcome) -> float | None:
+    return None if isinstance(above, str) or isinstance(below, str) else above / below
+
+
+def figure(value: float | None, unit: str, aim: float | None = None, *, most: bool = False) -> str:
+    if value is None:
+        return ""
+    text = f"{value:.2f}x" if unit == "x" else f"{value:.1f}{unit}"
+    if aim is None:
+        return text
+    is_met = value <= aim if most else value >= aim
+    return f"{text} (aim {'at most ' if most else ''}{aim}{unit}: {'met' if is_met else 'missed'})"
+
+
+class Report:
+    def __init__(self, library: Library, keys: int) -> None:
+        self.library = library
+        self.stopwatch = Stopwatch(keys)
+        self.copy_rate, self.read_rate = self.stopwatch.memory_rates(keys)
+        self.faults = 0
+
+    def race(self, *entries: tuple[type[Contender], Case]) -> list[Outcome]:
+        outcomes = self.stopwatch.race([kind(self.library, case) for kind, case in entries])
+        for (kind, _), outcome in zip(entries, outcomes, strict=True):
+            self.faults += kind is Sortwire and isinstance(outcome, str)
+        return outcomes
+
+    def sorts(self, case: Case) -> tuple[Outcome, list[str]]:
+        """sortwire's outcome, and the cells that compare it with the peers'."""
+        kinds: list[type[Contender]] = [Sortwire, Cub, TorchSort]
+        kinds += [TorchUnstableSort] if case.operation == "sort" else []
+        ours, cub, *torches = self.race(*((kind, case) for kind in kinds))
+        aim = LEAD if case.width <= LEAD_WIDTH else None
+        lead = figure(ratio(fastest(cub, *torches), ours), "x", aim)
+        return ours, [str(case), cell(ours), cell(cub), cell(fastest(*torches)), lead]
+
+    def rows(self, cases: list[Case]) -> None:
+        columns = ("sortwire", "cub::DeviceSegmentedSort", "torch.sort", "Lead on the faster peer")
+        heading("Rows of u32", "Case", *columns, "Gkeys/s", "Share of the copy rate")
+        for case in cases:
+            ours, cells = self.sorts(case)
+            is_bare = case.operation == "sort"
+            rate = ratio(case.keys / 1e3, ours)
+            moved = (16 if case.operation == "pairs" else 8) * case.keys
+            share = ratio(100 * moved / self.copy_rate, ours)
+            aim = COPY_SHARE if is_bare and case.width <= COPY_SHARE_WIDTH else None
+            rate_cell = figure(rate, "", GKEYS.get(case.width) if is_bare else None)
+            row(*cells, rate_cell, figure(share, "%", aim))
+
+    def top_k(self, cases: list[Case]) -> None:
+        heading("Top-k of f32", "Case", "sortwire", "torch.topk", "Lead", "Share of the read rate")
+        for case in cases:
+            ours, peer = self.race((Sortwire, case), (TorchTopK, case))
+            share = figure(ratio(100 * 4 * case.keys / self.read_rate, ours), "%", READ_SHARE)
+            row(case, cell(ours), cell(peer), figure(ratio(peer, ours), "x"), share)
+
+    def whole(self, cases: list[Case]) -> None:
+        columns = ("sortwire", "cub::DeviceRadixSort", "torch.sort", "Lead on the faster peer")
+        heading("Whole arrays of u32", "Case", *columns)
+        for case in cases:
+            row(*self.sorts(case)[1])
+
+    def one_more(self, cases: list[Case]) -> None:
+        heading("One key past a power of two", "Case", "2^k", "2^k + 1", "Ratio")
+        by_size = {(case.operation, case.width): case for case in cases}
+        for case in cases:
+            if longer := by_size.get((case.operation, case.width + 1)):
+                first, second = self.race((Sortwire, case), (Sortwire, longer))
+                growth = figure(ratio(second, first), "x", GROWTH, most=True)
+                row(case, cell(first), cell(second), growth)
+
+
+def main() -> None:
+    folder = Path(__file__).resolve().parent
+    library, cases = Library(folder), read_cases(folder)
+    device = torch.cuda.get_device_properties(0)
+    torch.set_default_device("cuda")
+    part = 1 if device.total_memory >= ROOMY_BYTES else 4
+    rows = [replace(case, rows=case.rows // part) for case in cases if not case.is_whole]
+    whole = [case for case in cases if case.is_whole]
+    keys = max(case.keys for case in rows)
+
+    report = Report(library, keys)
+    print(f"## CUDA on {device.name}\n")
+    print(
+        f"PyTorch {torch.__version__}, CUB {library.cub_version()}. Rows hold {keys} keys in all."
+    )
+    print(f"A copy moves {report.copy_rate / 1e3:.0f} GB/s, read and written together,", end=" ")
+    print(f"and a sum reads {report.read_rate / 1e3:.0f} GB/s.")
+    print("Times are medians, in microseconds. The aims are for an H100.")
+    report.rows([case for case in rows if case.operation != "top"])
+    report.top_k([case for case in rows if case.operation == "top"])
+    report.whole(whole)
+    report.one_more(whole)
+    if report.faults:
+        raise SystemExit(f"sortwire was wrong or failed in {report.faults} cases on CUDA")
+
+
+if __name__ == "__main__":
+    main()
