@@ -1,7 +1,10 @@
 //! The kernels of a plan, written once in what WGSL and C have in common.
 //!
 //! Every number is a 32-bit unsigned word. Statements are WGSL's, and a printer for C only has to
-//! replace `let` and `var`. Each printer supplies these names:
+//! replace `let` and `var`. `address` is a `let` for an index into a buffer. C makes it as wide as a
+//! pointer, so that the constants added to it cannot wrap and go into the loads and stores for free.
+//!
+//! Each printer supplies these names:
 //!
 //! | Name | Is |
 //! |---|---|

@@ -85,5 +85,7 @@ fn print_function(text: &mut String, dialect: &Dialect, function: &Function) {
 }
 
 fn statements(code: &str) -> String {
-    code.replace("let ", "const uint ").replace("var ", "uint ")
+    code.replace("let ", "const uint ")
+        .replace("var ", "uint ")
+        .replace("address ", "const size_t ")
 }

@@ -8,8 +8,9 @@ const BEFORE: &str = "
     }
 ";
 
-/// The names that kernels use for WGSL's built-in functions.
-const BUILT_IN: [(&str, &str); 7] = [
+/// The words that kernels use for WGSL's own.
+const BUILT_IN: [(&str, &str); 8] = [
+    ("address ", "let "),
     ("clz(", "countLeadingZeros("),
     ("shuffle(", "subgroupShuffleXor("),
     ("sync_shared()", "workgroupBarrier()"),

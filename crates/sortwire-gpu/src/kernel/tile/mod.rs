@@ -106,7 +106,7 @@ impl Kernel {
         let layout = direct.clone().unwrap_or(tile.striped());
         let code = &mut writer.code;
         let places = self.places(code, "in", &layout, self.runs.span);
-        emit!(code, "let in_at = source + in_row * {width}u + in_column;");
+        emit!(code, "address in_at = source + in_row * {width}u + in_column;");
         for (r, place) in places.iter().enumerate() {
             let at = plus("in_at", place.row * width + place.column);
             let (declare, load) = match has_values {
@@ -164,7 +164,7 @@ impl Kernel {
             emit!(code, "sync_buffers();");
         }
 
-        emit!(code, "let out_at = sink + out_row * {entries}u + out_column;");
+        emit!(code, "address out_at = sink + out_row * {entries}u + out_column;");
         for (r, place) in places.iter().enumerate() {
             let at = plus("out_at", place.row * entries + place.column);
             let payload = match job.operation {
