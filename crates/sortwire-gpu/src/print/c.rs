@@ -1,6 +1,7 @@
 //! What OpenCL C and CUDA have in common.
 
-use crate::kernel::{self, Function, Type, emit};
+use crate::kernel::{self, Body, Function, Type, emit};
+use crate::plan::Stage;
 use crate::{Binding, Dispatch, Plan, Role};
 
 /// The words that one of the two uses where the other has its own.
@@ -8,7 +9,7 @@ pub struct Dialect {
     /// Qualifies a helper.
     pub function: &'static str,
     /// All that comes before the name of a kernel with so many threads.
-    pub kernel: fn(u32) -> String,
+    pub kernel: fn(&Stage, u32) -> String,
     /// Qualifies the words of a buffer, and the pointer to them.
     pub buffer: (&'static str, &'static str),
     /// Qualifies a variable in shared memory.
@@ -39,18 +40,11 @@ pub fn program(plan: &Plan, dialect: &Dialect) -> String {
         print_function(&mut text, dialect, function);
     }
 
-    let parameter = |binding: &Binding| {
-        let ((space, restrict), name) = (dialect.buffer, binding.role);
-        format!(
-            "{space}{}uint* {restrict} {name}, ",
-            if binding.is_written { "" } else { "const " }
-        )
-    };
-    let parameters: String = plan.bindings().iter().map(parameter).collect();
     let most = format!("min(most, {}u)", plan.job.capacity());
     let count = if plan.job.counted { format!("min(*{}, {most})", Role::Count) } else { most };
-    for (Dispatch { kernel, threads, .. }, body) in &kernels {
-        emit!(text, "\n{}\n{kernel}({parameters}uint most) {{", (dialect.kernel)(*threads));
+    for (stage, (Dispatch { kernel, threads, .. }, body)) in plan.stages.iter().zip(&kernels) {
+        let parameters = buffers(plan, dialect, body);
+        emit!(text, "\n{}\n{kernel}({parameters}uint most) {{", (dialect.kernel)(stage, *threads));
         for (name, len) in &body.shared {
             emit!(text, "{shared} uint {name}[{len}] __attribute__((aligned(16)));");
         }
@@ -66,6 +60,18 @@ pub fn program(plan: &Plan, dialect: &Dialect) -> String {
         );
     }
     text
+}
+
+/// The parameters for the buffers, each with a comma after it.
+fn buffers(plan: &Plan, dialect: &Dialect, body: &Body) -> String {
+    let (space, restrict) = dialect.buffer;
+    // A compiler may move an access through a restricted pointer across a barrier.
+    let restrict = if body.code.contains("sync_buffers(") { "" } else { restrict };
+    let parameter = |binding: &Binding| {
+        let constant = if binding.is_written { "" } else { "const " };
+        format!("{space}{constant}uint* {restrict}{}, ", binding.role)
+    };
+    plan.bindings().iter().map(parameter).collect()
 }
 
 fn print_function(text: &mut String, dialect: &Dialect, function: &Function) {

@@ -1,12 +1,17 @@
 use super::c::{self, Dialect};
 use super::{heading, indent};
 use crate::kernel::emit;
+use crate::plan::Stage;
 use crate::{Binding, Error, KeyType, Plan, Role};
 
 const CUDA: Dialect = Dialect {
     function: "__device__ __forceinline__",
-    kernel: |threads| format!("static __global__ void __launch_bounds__({threads})"),
-    buffer: ("", "__restrict__"),
+    kernel: |stage, threads| match stage {
+        // Told the size of a filter's block, ptxas spills a register to fit more blocks on a core.
+        Stage::Filter(_) => "static __global__ void".into(),
+        _ => format!("static __global__ void __launch_bounds__({threads})"),
+    },
+    buffer: ("", "__restrict__ "),
     shared: "__shared__",
     ids: ["threadIdx.x", "blockIdx.x", "gridDim.x"],
     wide: "uint64_t",
@@ -84,10 +89,13 @@ impl Plan {
             KeyType::I32 => "int32_t",
             KeyType::F32 => "float",
         };
+        // A job with no results uses none of its arguments.
+        let idle = if self.stages.is_empty() { "[[maybe_unused]] " } else { "" };
         let parameter = |binding: &&Binding| {
             let word =
                 if matches!(binding.role, Role::Keys | Role::Top) { key } else { "uint32_t" };
-            format!("{}{word}* {}, ", if binding.is_written { "" } else { "const " }, binding.role)
+            let constant = if binding.is_written { "" } else { "const " };
+            format!("{idle}{constant}{word}* {}, ", binding.role)
         };
         let parameters: String = callers.iter().map(parameter).collect();
 
@@ -113,7 +121,7 @@ impl Plan {
         emit!(
             text,
             "cudaError_t error = cudaSuccess;
-             cudaLaunchConfig_t config = {{}};
+             {idle}cudaLaunchConfig_t config = {{}};
              config.stream = stream;"
         );
         let arguments: String = bindings.iter().map(|it| format!("(uint*){}, ", it.role)).collect();

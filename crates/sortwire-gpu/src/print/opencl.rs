@@ -4,12 +4,16 @@ use crate::{Limits, Plan};
 
 const OPENCL: Dialect = Dialect {
     function: "static inline",
-    kernel: |threads| format!("kernel __attribute__((reqd_work_group_size({threads}, 1, 1))) void"),
-    buffer: ("global ", "restrict"),
+    kernel: |_, threads| {
+        format!("kernel __attribute__((reqd_work_group_size({threads}, 1, 1))) void")
+    },
+    buffer: ("global ", "restrict "),
     shared: "local",
     ids: ["get_local_id(0)", "get_group_id(0)", "get_num_groups(0)"],
     wide: "ulong",
     prelude: "
+        // The built-in takes no bool, and may be a macro.
+        #undef select
         #define select(no, yes, test) ((test) ? (yes) : (no))
         #define sync_shared() barrier(CLK_LOCAL_MEM_FENCE)
         #define sync_buffers() barrier(CLK_GLOBAL_MEM_FENCE)
