@@ -37,7 +37,7 @@ fn what_fits_a_tile_takes_one_dispatch() {
 fn whole_arrays_take_few_dispatches() {
     for limits in [Limits::PORTABLE, Limits::CUDA] {
         for operation in OPERATIONS {
-            for (len, most) in [(1 << 16, 3), (500_000, 5), (1 << 20, 8)] {
+            for (len, most) in [(1 << 16, 3), (500_000, 5), (1 << 20, 6)] {
                 let job = job(operation, Whole(len));
                 assert!(dispatches(job, limits) <= most, "{job}");
                 assert_eq!(dispatches(job.counted(), limits), dispatches(job, limits), "{job}");

@@ -17,7 +17,7 @@ pub enum Role {
     /// The indices that argsort or top-k finds.
     Indices,
     /// Its last word is the count of a [counted](Job::counted) job.
-    Count,
+    Counter,
     /// Room between kernels. It needs no clearing.
     Scratch(u8),
 }
@@ -29,7 +29,7 @@ impl fmt::Display for Role {
             Self::Values => f.write_str("values"),
             Self::Top => f.write_str("top"),
             Self::Indices => f.write_str("indices"),
-            Self::Count => f.write_str("counter"),
+            Self::Counter => f.write_str("counter"),
             Self::Scratch(number) => write!(f, "scratch{number}"),
         }
     }
@@ -91,7 +91,7 @@ pub fn bindings(job: Job, stages: &[Stage]) -> Vec<Binding> {
     };
     let mut all = vec![lines(Role::Keys, job.width(), false)];
     if job.counted {
-        all.push(Binding { role: Role::Count, bytes: 4, is_written: false });
+        all.push(Binding { role: Role::Counter, bytes: 4, is_written: false });
     }
     // Even a job with nothing to do has its results.
     let lens = stages.iter().rev().skip(1).map(|stage| stage.result(job).entries());

@@ -1,7 +1,7 @@
 //! What OpenCL C and CUDA have in common.
 
 use crate::kernel::{self, Body, Function, Type, emit};
-use crate::plan::Stage;
+
 use crate::{Binding, Dispatch, Plan, Role};
 
 /// The words that one of the two uses where the other has its own.
@@ -9,7 +9,7 @@ pub struct Dialect {
     /// Qualifies a helper.
     pub function: &'static str,
     /// All that comes before the name of a kernel with so many threads.
-    pub kernel: fn(&Stage, u32) -> String,
+    pub kernel: fn(u32) -> String,
     /// Qualifies the words of a buffer, and the pointer to them.
     pub buffer: (&'static str, &'static str),
     /// Qualifies a variable in shared memory.
@@ -41,10 +41,10 @@ pub fn program(plan: &Plan, dialect: &Dialect) -> String {
     }
 
     let most = format!("min(most, {}u)", plan.job.capacity());
-    let count = if plan.job.counted { format!("min(*{}, {most})", Role::Count) } else { most };
-    for (stage, (Dispatch { kernel, threads, .. }, body)) in plan.stages.iter().zip(&kernels) {
+    let count = if plan.job.counted { format!("min(*{}, {most})", Role::Counter) } else { most };
+    for (Dispatch { kernel, threads, .. }, body) in &kernels {
         let parameters = buffers(plan, dialect, body);
-        emit!(text, "\n{}\n{kernel}({parameters}uint most) {{", (dialect.kernel)(stage, *threads));
+        emit!(text, "\n{}\n{kernel}({parameters}uint most) {{", (dialect.kernel)(*threads));
         for (name, len) in &body.shared {
             emit!(text, "{shared} uint {name}[{len}] __attribute__((aligned(16)));");
         }

@@ -1,16 +1,13 @@
 use super::c::{self, Dialect};
 use super::{heading, indent};
 use crate::kernel::emit;
-use crate::plan::Stage;
+
 use crate::{Binding, Error, KeyType, Plan, Role};
 
 const CUDA: Dialect = Dialect {
     function: "__device__ __forceinline__",
-    kernel: |stage, threads| match stage {
-        // Told the size of a filter's block, ptxas spills a register to fit more blocks on a core.
-        Stage::Filter(_) => "static __global__ void".into(),
-        _ => format!("static __global__ void __launch_bounds__({threads})"),
-    },
+    // Told the size of a block, ptxas spills registers to fit more blocks on a core.
+    kernel: |_| "static __global__ void".into(),
     buffer: ("", "__restrict__ "),
     shared: "__shared__",
     ids: ["threadIdx.x", "blockIdx.x", "gridDim.x"],

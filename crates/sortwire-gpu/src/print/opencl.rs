@@ -4,9 +4,7 @@ use crate::{Limits, Plan};
 
 const OPENCL: Dialect = Dialect {
     function: "static inline",
-    kernel: |_, threads| {
-        format!("kernel __attribute__((reqd_work_group_size({threads}, 1, 1))) void")
-    },
+    kernel: |threads| format!("kernel __attribute__((reqd_work_group_size({threads}, 1, 1))) void"),
     buffer: ("global ", "restrict "),
     shared: "local",
     ids: ["get_local_id(0)", "get_group_id(0)", "get_num_groups(0)"],

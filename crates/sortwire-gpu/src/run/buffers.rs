@@ -47,7 +47,7 @@ impl<'a> Buffers<'a> {
     /// indirect draw. This buffer needs `STORAGE` too.
     #[must_use]
     pub fn counter(self, counter: BufferSlice<'a>) -> Self {
-        self.with(Role::Count, counter)
+        self.with(Role::Counter, counter)
     }
 
     pub(super) fn with(mut self, role: Role, slice: BufferSlice<'a>) -> Self {
@@ -84,7 +84,7 @@ impl<'a> Buffers<'a> {
         let (buffer, offset, found) = (slice.buffer(), slice.offset(), slice.size());
         // The counter is bound from an aligned offset, and the kernels read its last word.
         let range = offset - offset % alignment..offset + needs;
-        let alignment = if role == Role::Count { 4 } else { alignment };
+        let alignment = if role == Role::Counter { 4 } else { alignment };
         if !buffer.usage().contains(BufferUsages::STORAGE) {
             Err(Error::Usage(role))
         } else if found < needs {

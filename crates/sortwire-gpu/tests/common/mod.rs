@@ -101,7 +101,7 @@ impl Case {
             }
         }
         if self.counted {
-            before.insert(Role::Count, vec![counter as u32]);
+            before.insert(Role::Counter, vec![counter as u32]);
         }
         Trial { count: counter.min(self.capacity()), before, case: self, pattern }
     }

@@ -121,7 +121,7 @@ impl Model {
             Shape::Rows { width, .. } => (count, width),
         };
         match (role, self.case.operation) {
-            (Role::Count, _) => 1,
+            (Role::Counter, _) => 1,
             (Role::Top | Role::Indices, Operation::TopK(k)) => rows * k.min(width),
             _ => rows * width,
         }
