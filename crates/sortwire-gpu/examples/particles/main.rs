@@ -66,7 +66,7 @@ fn run(path: &Path) -> Result<()> {
 
     let count = check(device, queue, &smoke)?;
     canvas.save(device, queue, path)?;
-    let dispatches = sorter.plan().dispatches().len();
+    let dispatches = sort.dispatches();
     println!("sorted {count} particles of at most {CAPACITY} in {dispatches} dispatches");
     println!("wrote {}", path.display());
     Ok(())

@@ -1,6 +1,6 @@
 //! The kernel of a [`Merge`].
 
-use super::{Body, emit, ranks, runs};
+use super::{Body, count_units, emit, ranks, runs};
 use crate::plan::merge::{Merge, NEAR};
 use crate::plan::{Stage, Stream};
 use crate::{Job, Plan, Role};
@@ -46,30 +46,35 @@ pub fn body(plan: &Plan, merge: Merge, from: Stream, to: Stream) -> Body {
     Body { code, ..Body::default() }
 }
 
+/// Declares the `entries` of a whole array with `count` keys, and its [`Merge::seats`] as `units`.
+pub fn count_seats(merge: Merge) -> String {
+    let Merge { from, ways, team, each } = merge;
+    let (span, len, group, strip) = (from.span, from.len(), merge.group(), team * each);
+    format!(
+        "let entries = count / {span}u * {len}u + min(count % {span}u, {len}u);
+         let rest = entries % {group}u;
+         let teams = (min(rest, {len}u) + {strip}u - 1u) / {strip}u;
+         let units = (entries - rest) / {each}u + {ways}u * teams * {team}u;"
+    )
+}
+
 /// Opens the loop over a thread's turns. In each, it begins at place `head` of run `own` in the
 /// group that begins at entry `first` of its row.
 fn open_seats(code: &mut String, plan: &Plan, merge: Merge) {
     let Merge { from, ways, team, each } = merge;
-    let (span, len, entries) = (from.span, from.len(), from.entries());
+    let entries = from.entries();
     let (group, seats, strip) = (merge.group(), merge.seats(), team * each);
     let threads = Stage::Merge(merge).threads(plan.limits);
-    if plan.job.is_whole() {
-        emit!(
-            code,
-            "let entries = count / {span}u * {len}u + min(count % {span}u, {len}u);
-             let rest = entries % {group}u;
-             let teams = (min(rest, {len}u) + {strip}u - 1u) / {strip}u;
-             let seats = (entries - rest) / {each}u + {ways}u * teams * {team}u;"
-        );
-    } else {
-        emit!(code, "let entries = {entries}u;\nlet seats = count * {seats}u;");
+    emit!(code, "{}", count_units(plan, Stage::Merge(merge)));
+    if !plan.job.is_whole() {
+        emit!(code, "let entries = {entries}u;");
     }
     // All threads take the same turns, which lets a compiler keep what they share in one place.
     emit!(
         code,
-        "for (var base = group * {threads}u; base < seats; base += groups * {threads}u) {{
+        "for (var base = group * {threads}u; base < units; base += groups * {threads}u) {{
              let seat = base + thread;
-             if (seat >= seats) {{ continue; }}
+             if (seat >= units) {{ continue; }}
              let row = seat / {seats}u;
              let source = row * {entries}u;
              let joined = seat % {seats}u / {per_group}u;

@@ -79,12 +79,17 @@ pub fn program(plan: &Plan) -> (Vec<Function>, Vec<(Dispatch, Body)>) {
     (ranks::functions(plan.job), plan.dispatches().into_iter().zip(bodies).collect())
 }
 
-/// The lines in use, and the keys in each.
-fn extent(plan: &Plan) -> (&'static str, String) {
-    if plan.job.is_whole() {
-        ("1u", "count".into())
-    } else {
-        ("count", format!("{}u", plan.job.width()))
+/// Statements that declare `units`: the work that a stage has at this `count`.
+pub fn count_units(plan: &Plan, stage: Stage) -> String {
+    let job = plan.job;
+    match stage {
+        _ if !job.is_whole() => {
+            format!("let units = count * {}u;", stage.units(job, plan.limits).0)
+        }
+        Stage::Merge(merge) => merge::count_seats(merge),
+        _ => {
+            format!("let units = (count + {span}u - 1u) / {span}u;", span = stage.result(job).span)
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! How kernels find their runs, and leave them for the next.
 
-use super::{emit, extent};
+use super::{count_units, emit};
 use crate::plan::Stream;
 use crate::{Job, Plan};
 
@@ -11,15 +11,11 @@ pub fn open_turns(code: &mut String, plan: &Plan) {
     let (job, stage) = (plan.job, plan.stages[0]);
     let (runs, (per_line, per_turn)) = (stage.result(job), stage.units(job, plan.limits));
     let (span, width, entries, kept) = (runs.span, job.width(), runs.entries(), runs.len());
-    let (lines, line_len) = extent(plan);
-    let all = match job.is_whole() {
-        true => format!("(count + {}u) / {span}u", span - 1),
-        false => format!("{lines} * {per_line}u"),
-    };
+    let line_len = if job.is_whole() { "count".into() } else { format!("{width}u") };
+    emit!(code, "{}", count_units(plan, stage));
     emit!(
         code,
-        "let runs = {all};
-         for (var first = group * {per_turn}u; first < runs; first += groups * {per_turn}u) {{
+        "for (var first = group * {per_turn}u; first < units; first += groups * {per_turn}u) {{
              let row = first / {per_line}u;
              let start = first % {per_line}u * {span}u;
              let len = min({line_len} - start, {span}u);
@@ -27,7 +23,7 @@ pub fn open_turns(code: &mut String, plan: &Plan) {
              let sink = row * {entries}u + first % {per_line}u * {kept}u;"
     );
     if per_turn > 1 {
-        emit!(code, "let rows = runs - first;");
+        emit!(code, "let rows = units - first;");
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) use stage::Stage;
 use crate::{Error, Job};
 
 /// A counted job starts no more workgroups than a large GPU runs at once, and they take turns until
-/// the count is reached. Those with nothing to do cost less than preparing an indirect dispatch.
+/// the count is reached. So an engine needs no indirect dispatch to keep the work to the count.
 const COUNTED_WORKGROUPS: u32 = 1024;
 
 /// The kernels that do a job within some limits.

@@ -57,6 +57,41 @@ impl Plan {
         indent(&text)
     }
 
+    /// A module whose kernel `size_dispatches` reads the counter, at binding 0, and writes the
+    /// arguments of an indirect dispatch for each stage, at binding 1.
+    #[cfg(feature = "wgpu")]
+    pub(crate) fn sizing_wgsl(&self) -> String {
+        let mut text = format!(
+            "@group(0) @binding(0) var<storage, read> counter: array<u32>;
+             @group(0) @binding(1) var<storage, read_write> sizes: array<array<u32, 3>>;
+
+             @compute @workgroup_size(1)
+             fn size_dispatches() {{
+                 let count = {};",
+            self.count_in_wgsl()
+        );
+        for (number, (&stage, dispatch)) in self.stages.iter().zip(self.dispatches()).enumerate() {
+            let (units, most) = (kernel::count_units(self, stage), dispatch.workgroups);
+            let per_turn = stage.units(self.job, self.limits).1;
+            emit!(
+                text,
+                "{{
+                     {units}
+                     sizes[{number}] = array(min((units + {per_turn}u - 1u) / {per_turn}u, {most}u), 1u, 1u);
+                 }}"
+            );
+        }
+        text + "}"
+    }
+
+    fn count_in_wgsl(&self) -> String {
+        let capacity = self.job.capacity();
+        match self.job.counted {
+            true => format!("min(counter[arrayLength(&counter) - 1u], {capacity}u)"),
+            false => format!("{capacity}u"),
+        }
+    }
+
     fn print_entry_point(&self, text: &mut String, dispatch: &Dispatch, body: &Body) {
         text.push('\n');
         for (name, len) in &body.shared {
@@ -75,11 +110,7 @@ impl Plan {
         } else {
             ("@builtin(local_invocation_index) invocation: u32", "invocation")
         };
-        let capacity = self.job.capacity();
-        let count = match self.job.counted {
-            true => format!("min(counter[arrayLength(&counter) - 1u], {capacity}u)"),
-            false => format!("{capacity}u"),
-        };
+        let count = self.count_in_wgsl();
         let Dispatch { kernel, threads, workgroups } = dispatch;
         let code =
             BUILT_IN.iter().fold(body.code.clone(), |code, (ours, its)| code.replace(ours, its));

@@ -12,6 +12,7 @@ use crate::{Binding, Error, Role};
 pub struct Buffers<'a>(Vec<(Role, BufferSlice<'a>)>);
 
 /// The bytes of a buffer that a binding takes.
+#[derive(Clone)]
 pub struct Bound<'a> {
     pub binding: Binding,
     pub buffer: &'a Buffer,

@@ -7,6 +7,8 @@ use wgpu::{Backend, BufferUsages, Device, ErrorFilter, Features};
 
 use crate::{Error, Limits};
 
+pub const LABEL: Option<&str> = Some("sortwire");
+
 impl Limits {
     /// The limits that the device was opened with. Subgroups count if it has `Features::SUBGROUP`.
     pub fn of(device: &Device) -> Self {
@@ -57,6 +59,10 @@ pub fn check_alive(device: &Device) -> Result<(), Error> {
 }
 
 pub fn create_buffer(device: &Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-    let label = Some("sortwire");
-    device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false })
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: LABEL,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
 }

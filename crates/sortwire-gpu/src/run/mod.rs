@@ -3,6 +3,8 @@
 mod buffers;
 mod device;
 mod host;
+mod module;
+mod sizing;
 mod sorter;
 
 pub use buffers::Buffers;

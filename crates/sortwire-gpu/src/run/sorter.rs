@@ -1,15 +1,13 @@
 //! Sorting buffers that stay on the GPU.
 
-use std::num::NonZero;
-
-use wgpu::{BufferUsages, ComputePipeline, Device};
+use wgpu::{BindGroup, BufferUsages, ComputePipeline, Device};
 
 use super::Buffers;
 use super::buffers::Bound;
-use super::device::{create_buffer, watch};
+use super::device::{LABEL, create_buffer, watch};
+use super::module::Module;
+use super::sizing::{ARGUMENT_BYTES, Sizing};
 use crate::{Binding, Error, Job, Limits, Plan, Role};
-
-const LABEL: Option<&str> = Some("sortwire");
 
 /// The compiled kernels of a job, and its scratch memory. Make one at start-up, [`bind`](Self::bind)
 /// it to your buffers, and [`record`](Sort::record) the result in every frame.
@@ -17,18 +15,21 @@ const LABEL: Option<&str> = Some("sortwire");
 pub struct Sorter {
     device: Device,
     plan: Plan,
-    layout: wgpu::BindGroupLayout,
+    module: Module,
+    sizing: Option<Sizing>,
     scratch: Vec<(Role, wgpu::Buffer)>,
-    /// Each pipeline with its number of workgroups.
-    dispatches: Vec<(ComputePipeline, u32)>,
 }
 
 /// A job on particular buffers.
 #[derive(Clone, Debug)]
-pub struct Sort {
-    /// A job with nothing to do has none, since wgpu binds no empty range.
-    bind_group: Option<wgpu::BindGroup>,
-    dispatches: Vec<(ComputePipeline, u32)>,
+pub struct Sort(Vec<(ComputePipeline, BindGroup, Size)>);
+
+/// The workgroups of a dispatch.
+#[derive(Clone, Debug)]
+enum Size {
+    Fixed(u32),
+    /// Those that a buffer has at this offset.
+    Indirect(wgpu::Buffer, u64),
 }
 
 impl Sorter {
@@ -48,13 +49,17 @@ impl Sorter {
             return Err(Error::BufferTooLarge { role: large.role, needs: large.bytes, limit });
         }
         watch(device, || {
-            let layout = create_layout(device, &bindings);
+            let (module, sizing) = (Module::of(device, &plan), Sizing::new(device, &plan));
             let scratch = bindings.iter().filter(|it| matches!(it.role, Role::Scratch(_)));
             let create =
                 |it: &Binding| (it.role, create_buffer(device, it.bytes, BufferUsages::STORAGE));
-            let (scratch, dispatches) =
-                (scratch.map(create).collect(), compile(device, &plan, &layout));
-            Self { device: device.clone(), plan, layout, scratch, dispatches }
+            Self {
+                device: device.clone(),
+                plan,
+                module,
+                sizing,
+                scratch: scratch.map(create).collect(),
+            }
         })
     }
 
@@ -74,13 +79,30 @@ impl Sorter {
             self.scratch.iter().fold(buffers, |all, (role, it)| all.with(*role, it.slice(..)));
         let alignment = self.device.limits().min_storage_buffer_offset_alignment.into();
         let bound = buffers.fit(&self.plan.bindings(), alignment)?;
-        let entries: Vec<_> = (0..).zip(&bound).map(|(number, it)| entry(number, it)).collect();
-        let descriptor =
-            wgpu::BindGroupDescriptor { label: LABEL, layout: &self.layout, entries: &entries };
-        let has_work = !self.dispatches.is_empty();
-        let bind_group =
-            watch(&self.device, || has_work.then(|| self.device.create_bind_group(&descriptor)))?;
-        Ok(Sort { bind_group, dispatches: self.dispatches.clone() })
+        watch(&self.device, || self.on(&bound))
+    }
+
+    fn on(&self, buffers: &[Bound<'_>]) -> Sort {
+        let mut steps = Vec::new();
+        // A job with nothing to do may have empty buffers, which wgpu does not bind.
+        if self.module.pipelines.is_empty() {
+            return Sort(steps);
+        }
+        if let Some(sizing) = &self.sizing {
+            let (pipeline, bind_group) = sizing.bind(&self.device, buffers);
+            steps.push((pipeline, bind_group, Size::Fixed(1)));
+        }
+        let bind_group = self.module.bind(&self.device, buffers);
+        for ((number, pipeline), dispatch) in
+            (0..).zip(&self.module.pipelines).zip(self.plan.dispatches())
+        {
+            let size = match &self.sizing {
+                Some(sizing) => Size::Indirect(sizing.sizes.clone(), number * ARGUMENT_BYTES),
+                None => Size::Fixed(dispatch.workgroups),
+            };
+            steps.push((pipeline.clone(), bind_group.clone(), size));
+        }
+        Sort(steps)
     }
 }
 
@@ -93,78 +115,18 @@ impl Sort {
 
     /// Records the job into a pass of yours, and leaves its own pipeline and bind group 0 set.
     pub fn record_in(&self, pass: &mut wgpu::ComputePass<'_>) {
-        let Some(bind_group) = &self.bind_group else { return };
-        pass.set_bind_group(0, bind_group, &[]);
-        for (pipeline, workgroups) in &self.dispatches {
+        for (pipeline, bind_group, size) in &self.0 {
             pass.set_pipeline(pipeline);
-            pass.dispatch_workgroups(*workgroups, 1, 1);
+            pass.set_bind_group(0, bind_group, &[]);
+            match size {
+                Size::Fixed(workgroups) => pass.dispatch_workgroups(*workgroups, 1, 1),
+                Size::Indirect(sizes, offset) => pass.dispatch_workgroups_indirect(sizes, *offset),
+            }
         }
     }
-}
 
-fn create_layout(device: &Device, bindings: &[Binding]) -> wgpu::BindGroupLayout {
-    let entry = |(number, binding): (u32, &Binding)| wgpu::BindGroupLayoutEntry {
-        binding: number,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only: !binding.is_written },
-            has_dynamic_offset: false,
-            min_binding_size: NonZero::new(binding.bytes),
-        },
-        count: None,
-    };
-    let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: LABEL,
-        entries: &entries,
-    })
-}
-
-fn entry<'a>(number: u32, bound: &Bound<'a>) -> wgpu::BindGroupEntry<'a> {
-    let Bound { buffer, range, .. } = bound;
-    let size = NonZero::new(range.end - range.start);
-    let resource =
-        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: range.start, size });
-    wgpu::BindGroupEntry { binding: number, resource }
-}
-
-#[allow(unsafe_code)]
-fn compile(
-    device: &Device,
-    plan: &Plan,
-    layout: &wgpu::BindGroupLayout,
-) -> Vec<(ComputePipeline, u32)> {
-    let source = wgpu::ShaderSource::Wgsl(plan.wgsl().into());
-    // wgpu's checks would add two instructions to every access to shared memory.
-    // SAFETY: Every divisor is a constant above zero, and every loop counts to a bound. The count
-    // is clamped to the capacity, and the layout makes each buffer hold that. The only addresses
-    // that depend on keys are a search, clamped to its run; a place, tested against its run; the
-    // column of a sorted key, which is not padding's as long as its place is not; and the tally,
-    // which `Filter::most_passed` bounds. The tests run these kernels under AddressSanitizer.
-    let module = unsafe {
-        device.create_shader_module_trusted(
-            wgpu::ShaderModuleDescriptor { label: LABEL, source },
-            wgpu::ShaderRuntimeChecks::unchecked(),
-        )
-    };
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        label: LABEL,
-        bind_group_layouts: &[Some(layout)],
-        immediate_size: 0,
-    });
-    let pipeline = |kernel: &str| {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(kernel),
-            layout: Some(&layout),
-            module: &module,
-            entry_point: Some(kernel),
-            // No kernel reads shared memory before it writes it.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        })
-    };
-    plan.dispatches().iter().map(|it| (pipeline(&it.kernel), it.workgroups)).collect()
+    /// How many dispatches it records: the plan's, and for a count on some devices one before them.
+    pub fn dispatches(&self) -> usize {
+        self.0.len()
+    }
 }

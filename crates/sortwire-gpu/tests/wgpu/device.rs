@@ -14,9 +14,14 @@ pub static PLAIN: LazyLock<Gpu> = LazyLock::new(|| open(wgpu::Limits::default())
 /// A device with all that the adapter has.
 pub static BEST: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
 
-pub fn open(required_limits: wgpu::Limits) -> Gpu {
+pub fn open(limits: wgpu::Limits) -> Gpu {
+    open_with(wgpu::Features::empty(), limits)
+}
+
+pub fn open_with(required_features: wgpu::Features, required_limits: wgpu::Limits) -> Gpu {
     static ADAPTERS: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(Gpu::adapters);
-    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let descriptor =
+        wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
     let request = ADAPTERS.first().expect("an adapter").request_device(&descriptor);
     let (device, queue) = pollster::block_on(request).unwrap();
     Gpu::on(&device, &queue)

@@ -4,6 +4,7 @@
 mod buffers;
 #[path = "../common/mod.rs"]
 mod common;
+mod counting;
 mod device;
 mod hard_inputs;
 mod jobs;
