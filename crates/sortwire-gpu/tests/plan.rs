@@ -62,7 +62,7 @@ fn one_key_past_a_power_of_two_is_not_padded_to_the_next() {
 #[test]
 fn a_counted_job_starts_no_more_for_a_larger_capacity() {
     let plan = Plan::new(job(Pairs, Whole(Job::MAX_KEYS)).counted(), Limits::PORTABLE).unwrap();
-    assert!(plan.dispatches().iter().all(|it| it.workgroups == 1024));
+    assert!(plan.dispatches().iter().all(|it| it.workgroups * it.threads == 1 << 18));
 }
 
 #[test]

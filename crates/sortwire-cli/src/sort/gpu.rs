@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 use sortwire::{Order, TopK};
-use sortwire_gpu::Job;
+
 use sortwire_gpu::wgpu::DeviceType;
 use sortwire_io::memory;
 
@@ -137,11 +137,9 @@ impl Gpu {
 
     /// Checks that the GPU takes `len` keys, and that the host has `size` bytes for each.
     fn ensure_room(&self, len: usize, size: usize) -> Result<()> {
-        let limits = self.0.device().limits();
-        let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let most = (bytes / size_of::<u32>() as u64).min(Job::MAX_KEYS as u64);
+        let most = self.0.max_keys();
         ensure!(
-            len as u64 <= most,
+            len <= most,
             "there are {len} keys, and {} takes at most {most}",
             self.0.device().adapter_info().name
         );

@@ -38,7 +38,7 @@ fn a_build_without_the_feature_says_how_to_get_it() {
 fn having_no_adapter_is_reported_before_the_input_is_opened() {
     // The back end `noop` is not compiled in.
     for (variable, value, cause) in
-        [("WGPU_BACKEND", "noop", "driver"), ("WGPU_ADAPTER_NAME", "Abacus", "Abacus")]
+        [("WGPU_BACKEND", "noop", "WGPU_BACKEND"), ("WGPU_ADAPTER_NAME", "Abacus", "Abacus")]
     {
         let run = |args: &[&str]| feed(Command::new(BINARY).args(args).env(variable, value), "");
         run(&["sort", "--device", "gpu", "missing.txt"]).refuses(&["no GPU was found", cause]);

@@ -81,9 +81,10 @@ fn find_limit(code: &mut String, Filter { k, threads, registers }: Filter) {
 /// A branch on each register would be taken by some lane half of the time. A loop over the marked
 /// ones runs about three times, but has to read their keys again.
 fn collect(code: &mut String, job: Job, filter: Filter) {
-    emit!(code, "var marks = 0u;");
+    // A key that ties with the limit cannot pass from a later register than the limit's own.
+    emit!(code, "var marks = 0u;\nlet too_late = limit_column / {}u + 1u;", filter.threads);
     for r in 0..filter.registers {
-        emit!(code, "if (k{r} <= limit) {{ marks |= {:#x}u; }}", 1u32 << r);
+        emit!(code, "if (before(k{r}, {r}u, limit, too_late)) {{ marks |= {:#x}u; }}", 1u32 << r);
     }
     emit!(
         code,

@@ -26,7 +26,7 @@ pub fn body(plan: &Plan, merge: Merge, from: Stream, to: Stream) -> Body {
         code,
         "let ahead = {sum};
          let own_start = source + first + own * {len}u;
-         let own_end = min(source + entries, own_start + head + {}u);
+         let own_end = min(source + entries, own_start + min(head + {}u, {len}u));
          for (var entry = own_start + head; entry < own_end; entry += {team}u) {{
              let rank = {ranks}[entry];",
         team * each
@@ -52,9 +52,9 @@ pub fn count_seats(merge: Merge) -> String {
     let (span, len, group, strip) = (from.span, from.len(), merge.group(), team * each);
     format!(
         "let entries = count / {span}u * {len}u + min(count % {span}u, {len}u);
-         let rest = entries % {group}u;
-         let teams = (min(rest, {len}u) + {strip}u - 1u) / {strip}u;
-         let units = (entries - rest) / {each}u + {ways}u * teams * {team}u;"
+         let teams = (min(entries % {group}u, {len}u) + {strip}u - 1u) / {strip}u;
+         let units = entries / {group}u * {}u + {ways}u * {team}u * teams;",
+        merge.seats_for(len)
     )
 }
 
@@ -83,7 +83,7 @@ fn open_seats(code: &mut String, plan: &Plan, merge: Merge) {
              let team = seat % {seats}u % {per_group}u / {team}u;
              let own = team % {ways}u;
              let head = team / {ways}u * {strip}u + seat % {team}u;",
-        per_group = group / each
+        per_group = merge.seats_for(from.len())
     );
 }
 
@@ -108,7 +108,8 @@ fn search(code: &mut String, job: Job, merge: Merge, ranks: Role) {
         );
     }
     let longest = 1u32 << merge.from.len().ilog2();
-    emit!(code, "var stride = {longest}u;");
+    // A run that is alone in its group is only copied.
+    emit!(code, "var stride = select(0u, {longest}u, entries - first > {}u);", merge.from.len());
     if merge.each > 1 {
         emit!(code, "if (entry != own_start + head) {{\nvar is_far = false;");
         for way in 1..merge.ways {
@@ -118,7 +119,7 @@ fn search(code: &mut String, job: Job, merge: Merge, ranks: Role) {
                  is_far = is_far | ((far{way} == at{way} + {NEAR}u) & ({ranks}[far{way}] <= limit{way}));"
             );
         }
-        emit!(code, "stride = select({}u, stride, is_far);\n}}", NEAR / 2);
+        emit!(code, "stride = select(min(stride, {}u), stride, is_far);\n}}", NEAR / 2);
     }
     emit!(code, "for (; stride > 0u; stride >>= 1u) {{");
     for way in 1..merge.ways {

@@ -63,6 +63,7 @@ pub struct Body {
     pub shared: Vec<(&'static str, u32)>,
     pub has_tally: bool,
     pub has_shuffles: bool,
+    pub syncs_buffers: bool,
 }
 
 /// The helpers that all kernels use, and the kernels.

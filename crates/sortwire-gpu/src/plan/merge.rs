@@ -46,11 +46,11 @@ impl Merge {
     }
 
     fn new(job: Job, from: Runs, ways: u32) -> Self {
-        // A team's entries have to divide a run.
-        let divisor = 1 << from.len().trailing_zeros();
-        let team = LANES.min(divisor);
+        let team = LANES.min(from.len().next_power_of_two());
         let spare = (job.rows() * from.entries() / ENOUGH_THREADS).clamp(1, MOST_EACH);
-        Self { from, ways, team, each: (divisor / team).min(1 << spare.ilog2()) }
+        // A run is cut into strips, one for each team, of which the last may be short.
+        let strips = from.len().div_ceil(team << spare.ilog2());
+        Self { from, ways, team, each: from.len().div_ceil(team * strips) }
     }
 
     pub fn to(self) -> Runs {
@@ -62,12 +62,16 @@ impl Merge {
         self.from.len() * self.ways
     }
 
-    /// The threads for one line, of which some in the last group find no entry.
+    /// The threads for a group whose longest run has `len` entries.
+    pub fn seats_for(self, len: u32) -> u32 {
+        self.ways * self.team * len.div_ceil(self.team * self.each)
+    }
+
+    /// The threads for one line, of which some find no entry.
     pub fn seats(self) -> u32 {
-        let entries = self.from.entries();
-        let rest = entries % self.group();
-        let teams = rest.min(self.from.len()).div_ceil(self.team * self.each);
-        (entries - rest) / self.each + self.ways * teams * self.team
+        let (entries, len) = (self.from.entries(), self.from.len());
+        entries / self.group() * self.seats_for(len)
+            + self.seats_for(len.min(entries % self.group()))
     }
 
     /// Roughly the instructions for each entry. Stores cost more the further apart they fall.

@@ -20,9 +20,9 @@ pub(crate) use stage::Stage;
 
 use crate::{Error, Job};
 
-/// A counted job starts no more workgroups than a large GPU runs at once, and they take turns until
+/// A counted job starts no more threads than a large GPU runs at once, and they take turns until
 /// the count is reached. So an engine needs no indirect dispatch to keep the work to the count.
-const COUNTED_WORKGROUPS: u32 = 1024;
+const COUNTED_THREADS: u32 = 1 << 18;
 
 /// The kernels that do a job within some limits.
 #[derive(Clone, Debug)]
@@ -66,7 +66,7 @@ impl Plan {
                 Stage::Filter(_) => "filter_runs".into(),
                 Stage::Merge(_) => format!("merge_runs_{number}"),
             },
-            workgroups: stage.turns(self.job, self.limits).min(self.most_workgroups()),
+            workgroups: stage.turns(self.job, self.limits).min(self.most_workgroups(*stage)),
             threads: stage.threads(self.limits),
         };
         self.stages.iter().enumerate().map(dispatch).collect()
@@ -77,8 +77,9 @@ impl Plan {
         buffers::bindings(self.job, &self.stages)
     }
 
-    pub(crate) fn most_workgroups(&self) -> u32 {
-        let useful = if self.job.counted { COUNTED_WORKGROUPS } else { u32::MAX };
+    fn most_workgroups(&self, stage: Stage) -> u32 {
+        let useful =
+            if self.job.counted { COUNTED_THREADS / stage.threads(self.limits) } else { u32::MAX };
         self.limits.workgroups.min(useful)
     }
 

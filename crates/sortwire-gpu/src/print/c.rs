@@ -66,7 +66,7 @@ pub fn program(plan: &Plan, dialect: &Dialect) -> String {
 fn buffers(plan: &Plan, dialect: &Dialect, body: &Body) -> String {
     let (space, restrict) = dialect.buffer;
     // A compiler may move an access through a restricted pointer across a barrier.
-    let restrict = if body.code.contains("sync_buffers(") { "" } else { restrict };
+    let restrict = if body.syncs_buffers { "" } else { restrict };
     let parameter = |binding: &Binding| {
         let constant = if binding.is_written { "" } else { "const " };
         format!("{space}{constant}uint* {restrict}{}, ", binding.role)
@@ -90,7 +90,7 @@ fn print_function(text: &mut String, dialect: &Dialect, function: &Function) {
     );
 }
 
-fn statements(code: &str) -> String {
+pub fn statements(code: &str) -> String {
     code.replace("let ", "const uint ")
         .replace("var ", "uint ")
         .replace("address ", "const size_t ")

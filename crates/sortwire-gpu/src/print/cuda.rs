@@ -1,6 +1,6 @@
 use super::c::{self, Dialect};
 use super::{heading, indent};
-use crate::kernel::emit;
+use crate::kernel::{count_units, emit};
 
 use crate::{Binding, Error, KeyType, Plan, Role};
 
@@ -104,11 +104,13 @@ impl Plan {
                  return 4 * (0{all});
              }}
 
-             // Queues the work for `count` {what}, up to {capacity}. All pointers are to device memory,
+             // Queues the work for `n` {what}, up to {capacity}. All pointers are to device memory,
              // and `scratch` may be null if `scratch_bytes` is 0.
-             static inline cudaError_t launch({parameters}size_t count, void* scratch, cudaStream_t stream = 0) {{
-                 if (count > {capacity}u || (!scratch && scratch_bytes(count))) return cudaErrorInvalidValue;
-                 if (count == 0) return cudaSuccess;"
+             static inline cudaError_t launch({parameters}size_t n, void* scratch, cudaStream_t stream = 0) {{
+                 if (n > {capacity}u || (!scratch && scratch_bytes(n))) return cudaErrorInvalidValue;
+                 if (n == 0) return cudaSuccess;
+                 {idle}const uint count = (uint)n;
+                 {idle}const auto min = [](uint a, uint b) {{ return a < b ? a : b; }};"
         );
         let mut start = "(uint*)scratch".to_owned();
         for binding in &scratch {
@@ -123,22 +125,16 @@ impl Plan {
         );
         let arguments: String = bindings.iter().map(|it| format!("(uint*){}, ", it.role)).collect();
         for (stage, dispatch) in self.stages.iter().zip(self.dispatches()) {
-            let (per_line, per_turn) = stage.units(job, self.limits);
-            // The work on a whole array is about in proportion to its length.
-            let units = match job.is_whole() {
-                true => format!("(count * {per_line}u + {}u) / {capacity}u", capacity - 1),
-                false => format!("count * {per_line}u"),
-            };
-            let most = dispatch.workgroups;
+            let (per_turn, most) = (stage.units(job, self.limits).1, dispatch.workgroups);
             emit!(
                 text,
                 "if (error == cudaSuccess) {{
-                     const size_t turns = ({units} + {}u) / {per_turn}u;
-                     config.gridDim = dim3(turns < {most}u ? (uint)turns : {most}u);
+                     {}
+                     config.gridDim = dim3(min((units + {per_turn}u - 1u) / {per_turn}u, {most}u));
                      config.blockDim = dim3({});
-                     error = cudaLaunchKernelEx(&config, {}, {arguments}(uint)count);
+                     error = cudaLaunchKernelEx(&config, {}, {arguments}count);
                  }}",
-                per_turn - 1,
+                c::statements(&count_units(self, *stage)),
                 dispatch.threads,
                 dispatch.kernel
             );

@@ -100,18 +100,19 @@ impl Plan {
         if body.has_tally {
             emit!(text, "var<workgroup> tally: atomic<u32>;");
         }
-        // Nothing says that the lanes of a subgroup have neighbouring invocation indices.
+        // Nothing says that the lanes of a subgroup have neighbouring invocation indices. This takes
+        // only that subgroups are filled in order, and stays in range even if they are not.
+        let Dispatch { kernel, threads, workgroups } = dispatch;
         let (ids, thread) = if body.has_shuffles {
             (
                 "@builtin(subgroup_id) subgroup: u32, @builtin(subgroup_size) lanes: u32, \
                  @builtin(subgroup_invocation_id) lane: u32",
-                "subgroup * lanes + lane",
+                format!("(subgroup * lanes + lane) % {threads}u"),
             )
         } else {
-            ("@builtin(local_invocation_index) invocation: u32", "invocation")
+            ("@builtin(local_invocation_index) invocation: u32", "invocation".into())
         };
         let count = self.count_in_wgsl();
-        let Dispatch { kernel, threads, workgroups } = dispatch;
         let code =
             BUILT_IN.iter().fold(body.code.clone(), |code, (ours, its)| code.replace(ours, its));
         // Direct3D has no built-in for the number of workgroups.

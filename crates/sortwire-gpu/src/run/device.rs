@@ -1,8 +1,5 @@
 //! What a device offers, and what goes wrong on it.
 
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
-
 use wgpu::{Backend, BufferUsages, Device, ErrorFilter, Features};
 
 use crate::{Error, Limits};
@@ -27,35 +24,39 @@ impl Limits {
     }
 }
 
+/// The size of the largest buffer that can be bound.
+pub fn most_bytes(device: &Device) -> u64 {
+    let limits = device.limits();
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+}
+
 /// Runs `work`, and returns what the device reports about it. By default wgpu would panic.
-///
-/// A browser reports later, to the device's own handler.
 pub fn watch<T>(device: &Device, work: impl FnOnce() -> T) -> Result<T, Error> {
-    check_alive(device)?;
-    let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
-    let scopes = filters.map(|filter| device.push_error_scope(filter));
-    let result = work();
-    let mut errors = Vec::new();
-    for scope in scopes.into_iter().rev() {
-        if let Poll::Ready(error) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
-        {
-            errors.extend(error);
-        }
+    // A browser answers only later, so its errors are left to the device's own handlers.
+    if device.adapter_info().backend == Backend::BrowserWebGpu {
+        return Ok(work());
     }
-    check_alive(device)?;
-    errors.first().map_or(Ok(result), |error| Err(Error::Device(error.to_string())))
+    let filters = [ErrorFilter::OutOfMemory, ErrorFilter::Internal, ErrorFilter::Validation];
+    let [memory, internal, validation] = filters.map(|filter| device.push_error_scope(filter));
+    let result = is_alive(device).then(work).filter(|_| is_alive(device));
+    let [validation, internal, memory] = [validation, internal, memory]
+        .map(|scope| pollster::block_on(scope.pop()).map(|error| Error::Device(error.to_string())));
+    // Each of these brings the later ones with it.
+    memory.map_or(Ok(()), Err)?;
+    let result = result.ok_or(Error::DeviceLost)?;
+    internal.or(validation).map_or(Ok(result), Err)
 }
 
 /// wgpu tells of a lost device only through a callback, which belongs to the device's owner, and
 /// otherwise ignores what is asked of it. But it cannot map a new buffer.
-pub fn check_alive(device: &Device) -> Result<(), Error> {
+fn is_alive(device: &Device) -> bool {
     let probe = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("sortwire probe"),
         size: 4,
         usage: BufferUsages::MAP_WRITE,
         mapped_at_creation: true,
     });
-    probe.get_mapped_range_mut(..).map(drop).map_err(|_| Error::DeviceLost)
+    probe.get_mapped_range_mut(..).is_ok()
 }
 
 pub fn create_buffer(device: &Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {

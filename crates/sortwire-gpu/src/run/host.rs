@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use wgpu::{BufferUsages, Device, Queue};
 
-use super::device::{create_buffer, watch};
+use super::device::{create_buffer, most_bytes, watch};
 use super::{Buffers, Sorter};
 use crate::{Error, Job, KeyType, Operation, Role, Shape};
 
@@ -51,7 +51,8 @@ pub fn sort<K: Key>(keys: &mut [K]) -> Result<(), Error> {
 /// waits, so it is a convenience: a [`Sorter`] does none of that in a frame. A browser does not let
 /// a call wait.
 ///
-/// The calls fail as [`Sorter::new`] does, or if the slices do not fit the rows or each other.
+/// The calls fail as [`Sorter::new`] does, or if the slices do not fit the rows or each other. If the
+/// driver loses the device during the wait, wgpu panics, and the call catches that where it can.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     device: Device,
@@ -73,12 +74,12 @@ impl Gpu {
         let is_named =
             |it: &wgpu::Adapter| it.get_info().name.to_lowercase().contains(&name.to_lowercase());
         let adapter = Self::adapters().into_iter().find(is_named).ok_or_else(|| {
-            Error::NoAdapter(match name.as_str() {
-                "" => {
-                    "wgpu has no adapter that runs compute shaders; is a driver installed?".into()
-                }
-                _ => format!("no adapter has WGPU_ADAPTER_NAME, {name:?}, in its name"),
-            })
+            let setting = |name| Some(format!(" with {name}={:?}", std::env::var_os(name)?));
+            let settings: String =
+                ["WGPU_BACKEND", "WGPU_ADAPTER_NAME"].into_iter().filter_map(setting).collect();
+            Error::NoAdapter(format!(
+                "wgpu has no adapter for compute shaders{settings}; is a driver installed?"
+            ))
         })?;
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::SUBGROUP,
@@ -123,6 +124,11 @@ impl Gpu {
     /// Its queue.
     pub fn queue(&self) -> &Queue {
         &self.queue
+    }
+
+    /// The most keys that one call takes.
+    pub fn max_keys(&self) -> usize {
+        (most_bytes(&self.device) / 4).min(Job::MAX_KEYS as u64) as usize
     }
 
     /// Treats each `width` keys as a line of their own.

@@ -21,10 +21,11 @@ impl Module {
     pub fn of(device: &Device, plan: &Plan) -> Self {
         // wgpu's checks would add two instructions to every access to shared memory.
         // SAFETY: Every divisor is a constant above zero, and every loop counts to a bound. The count
-        // is clamped to the capacity, and the layout makes each buffer hold that. The only addresses
-        // that depend on keys are a search, clamped to its run; a place, tested against its run; the
-        // column of a sorted key, which is not padding's as long as its place is not; and the tally,
-        // which `Filter::most_passed` bounds. The tests run these kernels under AddressSanitizer.
+        // is clamped to the capacity, and the layout makes each buffer hold that. A thread's number
+        // is below the size of its workgroup. Of the addresses that depend on keys, searches and
+        // fetched columns are clamped to their runs, places are tested against them, and
+        // `Filter::most_passed` bounds the tally. The tests run these kernels, printed as CUDA, under
+        // AddressSanitizer.
         let shader = unsafe {
             device.create_shader_module_trusted(
                 source(plan.wgsl()),

@@ -4,7 +4,7 @@ use wgpu::{BindGroup, BufferUsages, ComputePipeline, Device};
 
 use super::Buffers;
 use super::buffers::Bound;
-use super::device::{LABEL, create_buffer, watch};
+use super::device::{LABEL, create_buffer, most_bytes, watch};
 use super::module::Module;
 use super::sizing::{ARGUMENT_BYTES, Sizing};
 use crate::{Binding, Error, Job, Limits, Plan, Role};
@@ -41,10 +41,17 @@ impl Sorter {
     /// As for [`Plan::new`], and if a buffer would be too large for the device, or the device is
     /// lost or out of memory.
     pub fn new(device: &Device, job: Job) -> Result<Self, Error> {
-        let plan = Plan::new(job, Limits::of(device))?;
+        Self::compile(device, Plan::new(job, Limits::of(device))?)
+    }
+
+    /// [`new`](Self::new) for a driver whose subgroups are not to be trusted.
+    pub fn without_subgroups(device: &Device, job: Job) -> Result<Self, Error> {
+        Self::compile(device, Plan::new(job, Limits { lanes: 1, ..Limits::of(device) })?)
+    }
+
+    fn compile(device: &Device, plan: Plan) -> Result<Self, Error> {
         let bindings = plan.bindings();
-        let limits = device.limits();
-        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let limit = most_bytes(device);
         if let Some(large) = bindings.iter().find(|binding| binding.bytes > limit) {
             return Err(Error::BufferTooLarge { role: large.role, needs: large.bytes, limit });
         }
@@ -74,6 +81,10 @@ impl Sorter {
     ///
     /// If a buffer is missing, unused, too small, misaligned, shared or not for storage, or if the
     /// device is lost.
+    ///
+    /// # Panics
+    ///
+    /// wgpu may, if a buffer comes from another `wgpu::Instance`.
     pub fn bind(&self, buffers: Buffers<'_>) -> Result<Sort, Error> {
         let buffers =
             self.scratch.iter().fold(buffers, |all, (role, it)| all.with(*role, it.slice(..)));

@@ -3,10 +3,10 @@
 
 use sortwire_gpu::Operation::{Argsort, Pairs, Sort, TopK, UnstablePairs};
 use sortwire_gpu::Shape::Whole;
-use sortwire_gpu::{Limits, Plan};
+use sortwire_gpu::{Limits, Plan, Sorter};
 
 use crate::common::{Case, cases, rows};
-use crate::device::{BEST, check_all};
+use crate::device::{BEST, check, check_all};
 
 fn check_with_subgroups(cases: &[Case]) {
     let limits = Limits::of(BEST.device());
@@ -25,6 +25,15 @@ fn rows_of_every_operation() {
     let operations = [Sort, Pairs, UnstablePairs, Argsort];
     check_with_subgroups(&cases(&operations, &[rows(90, 32), rows(21, 100)], 0));
     check_with_subgroups(&cases(&[TopK(9)], &[rows(90, 20)], 0));
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn they_can_be_left_out() {
+    let case = cases(&[Pairs], &[rows(90, 32)], 0)[0];
+    let sorter = Sorter::without_subgroups(BEST.device(), case.job()).unwrap();
+    assert!(!sorter.plan().wgsl().contains("subgroup"));
+    case.trials().for_each(|trial| check(&BEST, &sorter, &trial));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::plan::Stream;
 use crate::plan::layout::Layout;
 use crate::plan::runs::Runs;
 use crate::plan::tile::{Step, Tile};
-use crate::{Job, Operation, Plan};
+use crate::{Job, Operation, Plan, Role};
 
 pub fn body(plan: &Plan, tile: Tile, to: Stream) -> Body {
     let job = plan.job;
@@ -33,7 +33,13 @@ pub fn body(plan: &Plan, tile: Tile, to: Stream) -> Body {
     emit!(writer.code, "}}");
 
     let shared = vec![("tile", writer.shared_words())];
-    Body { code: writer.code, functions, shared, has_shuffles, ..Body::default() }
+    let syncs_buffers = stores_over_source(job, to);
+    Body { code: writer.code, functions, shared, has_shuffles, syncs_buffers, has_tally: false }
+}
+
+/// Whether a thread may overwrite what another has yet to fetch.
+fn stores_over_source(job: Job, to: Stream) -> bool {
+    job.operation == Operation::Pairs && to.payload == Some(Role::Values)
 }
 
 struct Kernel {
@@ -143,13 +149,14 @@ impl Kernel {
         let (job, width, entries) = (self.job, self.job.width(), self.runs.entries());
         let places = self.places(code, "out", &self.tile.striped(), self.runs.len());
 
-        // A stable sort has moved columns, and fetches by them what it left behind.
+        // A stable sort has moved columns, and fetches by them what it left behind. They are clamped
+        // in case a driver's shuffles are wrong.
         let restores_keys = has_ties(job) && job.operation != Operation::Argsort;
         let fetches_values = job.operation == Operation::Pairs;
         if restores_keys || fetches_values {
             emit!(code, "let out_source = source + out_row * {width}u;");
             for (r, place) in places.iter().enumerate() {
-                let at = plus(&format!("out_source + v{r}"), place.row * width);
+                let at = plus(&format!("out_source + min(v{r}, len - 1u)"), place.row * width);
                 let fetches = [
                     restores_keys.then(|| {
                         format!("if (last_tie(k{r}) != k{r}) {{ k{r} = rank_of(keys[{at}]); }}")
@@ -160,7 +167,7 @@ impl Kernel {
                 emit!(code, "{}", place.guard(&fetches.join(" ")));
             }
         }
-        if fetches_values {
+        if stores_over_source(job, to) {
             emit!(code, "sync_buffers();");
         }
 
