@@ -24,7 +24,7 @@ fn check_with_subgroups(cases: &[Case]) {
 fn rows_of_every_operation() {
     let operations = [Sort, Pairs, UnstablePairs, Argsort];
     check_with_subgroups(&cases(&operations, &[rows(90, 32), rows(21, 100)], 0));
-    check_with_subgroups(&cases(&[TopK(9)], &[rows(90, 20)], 0));
+    check_with_subgroups(&cases(&[TopK(150)], &[rows(9, 200)], 0));
 }
 
 #[test]
