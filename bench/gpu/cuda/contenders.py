@@ -61,12 +61,13 @@ class Sortwire(Contender):
     def load(self, keys: Tensor, values: Tensor | None) -> None:
         case = self.case
         shape = (case.rows, case.wanted)
-        is_in_place = case.operation in ("sort", "pairs")
-        top = keys.new_full(shape, torch.nan) if case.operation == "top" else None
+        is_in_place = case.operation in ("sort", "pairs", "unstable")
+        top = keys.new_full(shape, -1) if case.operation == "top" else None
         indices = None if is_in_place else torch.full(shape, -1, dtype=torch.int32)
+        counter = torch.full((1,), case.used, dtype=torch.int32)
         count = c_size_t(case.width if case.is_whole else case.rows)
         scratch = torch.empty(self.library.scratch_bytes(case, count), dtype=torch.uint8)
-        self.arguments = (keys, values, top, indices, count, scratch)
+        self.arguments = (keys, values, top, indices, counter, count, scratch)
         self.result = (keys, values) if is_in_place else (top, indices)
 
     def run(self) -> Result:

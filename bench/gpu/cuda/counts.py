@@ -46,7 +46,7 @@ def main(folder: Path) -> None:
     resources, code = dump("--dump-resource-usage"), dump("--dump-sass")
     columns = ("Registers", "Shared bytes", "Stack bytes", "Keys a thread", "Instructions a key")
     heading("The first kernel on sm_90", "Case", "Dispatches", *columns, *KINDS, "Other")
-    for case in read_cases(folder):
+    for case in read_cases(folder / "cases.csv"):
         used = dict(re.findall(r"(\w+):(\d+)", first_kernel(resources, case)))
         sizes = (used["REG"], used["SHARED"], used["STACK"], f"{case.keys / case.threads:.1f}")
         row(case, case.dispatches, *sizes, *per_key(first_kernel(code, case), case))

@@ -1,4 +1,4 @@
-"""The list of cases that `race-wgpu print-cuda` writes."""
+"""The lists of cases that `race-wgpu print-cuda` writes."""
 
 import csv
 from dataclasses import dataclass
@@ -8,12 +8,16 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Case:
     name: str
-    # "sort", "pairs" or "argsort" of u32, or "top" of f32.
+    # "sort", "pairs", "unstable", "argsort" or "top". A race has f32 for "top", and otherwise u32.
     operation: str
+    # The whole job, in words.
+    job: str
     rows: int
     width: int
     # The results for each row.
     wanted: int
+    # The keys in use, which a counted job reads from the device.
+    used: int
     dispatches: int
     # All the threads of the first dispatch.
     threads: int
@@ -31,6 +35,6 @@ class Case:
         return f"{self.width} {what}" if self.is_whole else f"{what}, rows of {self.width}"
 
 
-def read_cases(folder: Path) -> list[Case]:
-    _, *lines = csv.reader((folder / "cases.csv").read_text().splitlines())
-    return [Case(name, operation, *map(int, sizes)) for name, operation, *sizes in lines]
+def read_cases(file: Path) -> list[Case]:
+    _, *lines = csv.reader(file.read_text().splitlines())
+    return [Case(name, operation, job, *map(int, sizes)) for name, operation, job, *sizes in lines]

@@ -7,6 +7,7 @@ import torch
 from contenders import Contender, Cub, Library, Sortwire, TorchSort, TorchTopK, TorchUnstableSort
 from listing import Case, read_cases
 from markdown_table import heading, row
+from oracle import examine
 from timing import Outcome, Stopwatch
 
 # The aims on an H100.
@@ -55,6 +56,13 @@ class Report:
             self.faults += kind is Sortwire and isinstance(outcome, str)
         return outcomes
 
+    def checks(self, cases: list[Case]) -> None:
+        heading("Checks", "Case", "sortwire")
+        for case in cases:
+            fault = examine(Sortwire(self.library, case))
+            self.faults += bool(fault)
+            row(case.job, fault or "right")
+
     def sorts(self, case: Case) -> tuple[Outcome, list[str]]:
         """sortwire's outcome, and the cells that compare it with the peers'."""
         kinds: list[type[Contender]] = [Sortwire, Cub, TorchSort]
@@ -102,7 +110,7 @@ class Report:
 
 def main() -> None:
     folder = Path(__file__).resolve().parent
-    library, cases = Library(folder), read_cases(folder)
+    library, cases = Library(folder), read_cases(folder / "cases.csv")
     device = torch.cuda.get_device_properties(0)
     torch.set_default_device("cuda")
     part = 1 if device.total_memory >= ROOMY_BYTES else 4
@@ -118,6 +126,7 @@ def main() -> None:
     print(f"A copy moves {report.copy_rate / 1e3:.0f} GB/s, read and written together,", end=" ")
     print(f"and a sum reads {report.read_rate / 1e3:.0f} GB/s.")
     print("Times are medians, in microseconds. The aims are for an H100.")
+    report.checks(read_cases(folder / "checks.csv"))
     report.rows([case for case in rows if case.operation != "top"])
     report.top_k([case for case in rows if case.operation == "top"])
     report.whole(whole)

@@ -20,7 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "\
 usage: race-wgpu [--quick]          check, and then measure (WGPU_ADAPTER_NAME picks the adapter)
-       race-wgpu print-cuda FOLDER  write the CUDA kernels and their list";
+       race-wgpu print-cuda FOLDER  write the CUDA kernels and their lists";
 
 fn run(arguments: &[&str]) -> Result<()> {
     let (scale, arguments) = match arguments {
@@ -30,6 +30,7 @@ fn run(arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => race::run(scale),
         ["print-cuda", folder] => cuda::print(folder.as_ref()),
+        ["examine-cuda", name] => cuda::examine(name),
         ["worker", table, column] => worker::serve(scale, table.parse()?, column.parse()?),
         _ => Err(USAGE.into()),
     }

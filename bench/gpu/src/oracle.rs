@@ -18,7 +18,7 @@ pub fn random_keys(key_type: KeyType, len: usize, rng: &mut Rng) -> Vec<u32> {
 }
 
 /// Keys with many ties and edge values, to be checked.
-pub fn hard_keys(len: usize, rng: &mut Rng) -> Vec<u32> {
+fn hard_keys(len: usize, rng: &mut Rng) -> Vec<u32> {
     let draw = |_| match rng.u8(..8) {
         0 => EDGES[rng.usize(..EDGES.len())] | rng.u32(..) & SIGN,
         1 | 2 => rng.u32(..) & 0xc100_0101,
@@ -44,8 +44,24 @@ fn order(case: Case, bits: u32) -> i64 {
     i64::from(is_nan) * NANS + if case.descending { -number } else { number }
 }
 
+/// What is wrong with a sort of keys and values, if anything. It sorts twice, since the second time
+/// finds what the first has left in the scratch memory.
+pub fn examine(
+    case: Case,
+    mut sort: impl FnMut(&[u32], &[u32]) -> crate::Result<Output>,
+) -> crate::Result<Option<String>> {
+    let (len, rng) = (case.capacity(), &mut Rng::with_seed(0));
+    let values = Vec::from_iter((0..len as u32).map(|at| 3 * at + 1));
+    for keys in [hard_keys(len, rng), random_keys(case.key_type, len, rng)] {
+        if let Err(fault) = check(case, &keys, &values, sort(&keys, &values)?) {
+            return Ok(Some(fault));
+        }
+    }
+    Ok(None)
+}
+
 /// Says where `output` first differs from the right one. The `values` must ascend.
-pub fn check(case: Case, keys: &[u32], values: &[u32], mut output: Output) -> Result<(), String> {
+fn check(case: Case, keys: &[u32], values: &[u32], mut output: Output) -> Result<(), String> {
     let width = case.width();
     let mut places = Vec::from_iter((0..case.used()).map(|at| (order(case, keys[at]), at)));
     places.chunks_mut(width).for_each(<[_]>::sort_unstable);

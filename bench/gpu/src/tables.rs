@@ -75,9 +75,9 @@ fn alone(title: &'static str, figure: Figure, cases: impl Iterator<Item = Case>)
     Table { title, columns: vec![OURS], figure, rows: cases.map(row).collect() }
 }
 
-/// The key types, directions and shapes that no race covers.
-fn checks(scale: Scale) -> Table {
-    let cases = [
+/// The key types, directions and shapes that no race covers, on wgpu or on CUDA.
+pub fn unraced() -> Vec<Case> {
+    vec![
         Case::whole(Pairs, 20_011).of(F32).descending().counted(12_345),
         Case::whole(Sort, 5_003).of(F32).descending(),
         Case::rows(Argsort, 10_000, 100).of(I32),
@@ -89,9 +89,15 @@ fn checks(scale: Scale) -> Table {
         Case::whole(TopK(1_000), 200_000).of(F32),
         Case::rows(Pairs, 1 << 21, 7).of(F32),
         Case::rows(Sort, 1 << 21, 10_000).descending(),
-    ];
-    let count = scale.pick(cases.len(), 4);
-    alone("Checks", Figure::Checked, cases.into_iter().take(count))
+        Case::rows(Argsort, 37 * 1_025, 1_025).of(F32),
+        Case::rows(Argsort, 5 * 8_193, 8_193).of(I32).descending(),
+        Case::rows(Argsort, 3 * 128_256, 128_256).of(F32).descending(),
+        Case::rows(Sort, 65_537 * 2, 2).of(F32),
+    ]
+}
+
+fn checks(scale: Scale) -> Table {
+    alone("Checks", Figure::Checked, unraced().into_iter().take(scale.pick(usize::MAX, 4)))
 }
 
 fn pair_table(title: &'static str, rows: impl Iterator<Item = (Case, Option<Aim>)>) -> Table {

@@ -52,7 +52,9 @@ fn answer<'a>(
                 current = Some((case, enter(case)?));
                 String::new()
             }
-            (None, Some((case, entry))) if request == "check" => check(*case, &mut **entry)?,
+            (None, Some((case, entry))) if request == "check" => {
+                oracle::examine(*case, |keys, values| entry.sort(keys, values))?.unwrap_or_default()
+            }
             (Some(("time", seed)), Some((case, entry))) => {
                 let len = case.used() + STRIDE * (scale.pick(16, 2) - 1);
                 let pool =
@@ -65,16 +67,4 @@ fn answer<'a>(
         println!("{answer}");
     }
     Ok(())
-}
-
-/// Checks two sorts, since the second finds what the first has left in the scratch memory.
-fn check(case: Case, entry: &mut dyn Entry) -> Result<String> {
-    let (len, rng) = (case.capacity(), &mut Rng::with_seed(0));
-    let values = Vec::from_iter((0..len as u32).map(|at| 3 * at + 1));
-    for keys in [oracle::hard_keys(len, rng), oracle::random_keys(case.key_type, len, rng)] {
-        if let Err(fault) = oracle::check(case, &keys, &values, entry.sort(&keys, &values)?) {
-            return Ok(fault);
-        }
-    }
-    Ok(String::new())
 }
