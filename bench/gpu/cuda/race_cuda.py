@@ -21,26 +21,26 @@ GROWTH = 1.35
 ROOMY_BYTES = 30 << 30
 
 
-def cell(outcome: Outcome) -> str:
-    return outcome if isinstance(outcome, str) else f"{outcome:.1f}"
-
-
 def fastest(*outcomes: Outcome) -> Outcome:
-    return min((it for it in outcomes if not isinstance(it, str)), default=outcomes[0])
+    """It bears the faults of all, and has no time if one of them has none."""
+    times = [it.micros for it in outcomes if it.micros is not None]
+    faults = ", ".join(sorted({it.fault for it in outcomes if it.fault}))
+    return Outcome(min(times) if len(times) == len(outcomes) else None, faults or None)
 
 
-def ratio(above: Outcome, below: Outcome) -> float | None:
-    return None if isinstance(above, str) or isinstance(below, str) else above / below
+def ratio(above: float | None, below: Outcome) -> float | None:
+    return None if above is None or below.micros is None else above / below.micros
 
 
 def figure(value: float | None, unit: str, aim: float | None = None, *, most: bool = False) -> str:
+    goal = f"aim {'at most ' if most else ''}{aim}{unit}"
     if value is None:
-        return ""
+        return "" if aim is None else f"({goal}: not measured)"
     text = f"{value:.2f}x" if unit == "x" else f"{value:.1f}{unit}"
     if aim is None:
         return text
     is_met = value <= aim if most else value >= aim
-    return f"{text} (aim {'at most ' if most else ''}{aim}{unit}: {'met' if is_met else 'missed'})"
+    return f"{text} ({goal}: {'met' if is_met else 'missed'})"
 
 
 class Report:
@@ -53,7 +53,7 @@ class Report:
     def race(self, *entries: tuple[type[Contender], Case]) -> list[Outcome]:
         outcomes = self.stopwatch.race([kind(self.library, case) for kind, case in entries])
         for (kind, _), outcome in zip(entries, outcomes, strict=True):
-            self.faults += kind is Sortwire and isinstance(outcome, str)
+            self.faults += kind is Sortwire and outcome.fault is not None
         return outcomes
 
     def checks(self, cases: list[Case]) -> None:
@@ -63,14 +63,14 @@ class Report:
             self.faults += bool(fault)
             row(case.job, fault or "right")
 
-    def sorts(self, case: Case) -> tuple[Outcome, list[str]]:
+    def sorts(self, case: Case) -> tuple[Outcome, list[object]]:
         """sortwire's outcome, and the cells that compare it with the peers'."""
         kinds: list[type[Contender]] = [Sortwire, Cub, TorchSort]
         kinds += [TorchUnstableSort] if case.operation == "sort" else []
         ours, cub, *torches = self.race(*((kind, case) for kind in kinds))
         aim = LEAD if case.width <= LEAD_WIDTH else None
-        lead = figure(ratio(fastest(cub, *torches), ours), "x", aim)
-        return ours, [str(case), cell(ours), cell(cub), cell(fastest(*torches)), lead]
+        lead = figure(ratio(fastest(cub, *torches).micros, ours), "x", aim)
+        return ours, [case, ours, cub, fastest(*torches), lead]
 
     def rows(self, cases: list[Case]) -> None:
         columns = ("sortwire", "cub::DeviceSegmentedSort", "torch.sort", "Lead on the faster peer")
@@ -90,7 +90,7 @@ class Report:
         for case in cases:
             ours, peer = self.race((Sortwire, case), (TorchTopK, case))
             share = figure(ratio(100 * 4 * case.keys / self.read_rate, ours), "%", READ_SHARE)
-            row(case, cell(ours), cell(peer), figure(ratio(peer, ours), "x"), share)
+            row(case, ours, peer, figure(ratio(peer.micros, ours), "x"), share)
 
     def whole(self, cases: list[Case]) -> None:
         columns = ("sortwire", "cub::DeviceRadixSort", "torch.sort", "Lead on the faster peer")
@@ -104,8 +104,8 @@ class Report:
         for case in cases:
             if longer := by_size.get((case.operation, case.width + 1)):
                 first, second = self.race((Sortwire, case), (Sortwire, longer))
-                growth = figure(ratio(second, first), "x", GROWTH, most=True)
-                row(case, cell(first), cell(second), growth)
+                growth = figure(ratio(second.micros, first), "x", GROWTH, most=True)
+                row(case, first, second, growth)
 
 
 def main() -> None:

@@ -3,15 +3,25 @@
 import statistics
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import torch
 from checking import draw, is_right
-from contenders import Contender
+from contenders import Contender, Sortwire
 
 ROUNDS = 11
 
-# The median of a contender's microseconds, or why it has none.
-Outcome = float | str
+
+@dataclass(frozen=True)
+class Outcome:
+    # The median. Of the faulty, only a wrong peer has one.
+    micros: float | None
+    fault: str | None
+
+    def __str__(self) -> str:
+        if self.micros is None:
+            return str(self.fault)
+        return f"{self.micros:.1f}" + (f" ({self.fault})" if self.fault else "")
 
 
 class Stopwatch:
@@ -37,15 +47,20 @@ class Stopwatch:
         return 8 * keys / copy, 4 * keys / read
 
     def race(self, contenders: list[Contender]) -> list[Outcome]:
-        faults = {it: fault for it in contenders if (fault := find_fault(it))}
-        times: dict[Contender, list[float]] = {it: [] for it in contenders if it not in faults}
+        faults = {it: find_fault(it) for it in contenders}
+        times: dict[Contender, list[float]] = {
+            it: []
+            for it, fault in faults.items()
+            if not fault or (fault == "WRONG" and not isinstance(it, Sortwire))
+        }
         running = list(times)
         for seed in range(1, ROUNDS + 1):
             for contender in running:
                 contender.load(*draw(contender.case, seed))
                 times[contender].append(self.micros(contender.run))
             running = running[1:] + running[:1]
-        return [faults.get(it) or statistics.median(times[it]) for it in contenders]
+        medians = {it: statistics.median(times[it]) for it in times}
+        return [Outcome(medians.get(it), faults[it]) for it in contenders]
 
 
 def find_fault(contender: Contender) -> str | None:

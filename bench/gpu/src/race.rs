@@ -6,8 +6,11 @@ use crate::remote::{Fault, Remote};
 use crate::tables::{self, Figure, Library, Scale, Table};
 use crate::{Result, device, report};
 
-/// The median of a contender's microseconds, which are none in a table of checks.
-pub type Outcome = std::result::Result<Option<f64>, Fault>;
+pub struct Outcome {
+    /// The median. A table of checks has none, and of the faulty only a wrong peer has one.
+    pub micros: Option<f64>,
+    pub fault: Option<Fault>,
+}
 
 struct Race {
     scale: Scale,
@@ -20,6 +23,8 @@ struct Race {
 /// A contender in one row.
 struct Runner {
     remote: Remote,
+    is_peer: bool,
+    wrong: Option<Fault>,
     times: Vec<f64>,
 }
 
@@ -32,8 +37,11 @@ pub fn run(scale: Scale) -> Result<()> {
     let patience = Duration::from_secs(if is_software { 600 } else { 60 });
     let mut race = Race { scale, patience, hung: Vec::new() };
     let mut faults = 0;
-    for (number, table) in tables::all(scale).iter().enumerate() {
-        faults += race.table(number, table)?;
+    for (number, mut table) in tables::all(scale).into_iter().enumerate() {
+        if is_software {
+            table.rows.iter_mut().for_each(|row| row.aim = None);
+        }
+        faults += race.table(number, &table)?;
     }
     if is_software {
         println!("\n{}", report::SOFTWARE);
@@ -52,19 +60,21 @@ impl Race {
         let mut faults = 0;
         for (at, row) in table.rows.iter().enumerate() {
             for (column, lane) in lanes.iter_mut().enumerate() {
-                if self.hung.contains(&table.columns[column].1) {
+                let library = table.columns[column].1;
+                if self.hung.contains(&library) {
                     *lane = Err(Fault::TimedOut);
                 } else if lane.is_err() {
                     let remote = Remote::start(self.scale, number, column)?;
-                    *lane = Ok(Runner { remote, times: Vec::new() });
+                    let is_peer = library != Library::Sortwire;
+                    *lane = Ok(Runner { remote, is_peer, wrong: None, times: Vec::new() });
                 }
             }
             let outcomes = self.row(at, table.figure != Figure::Checked, &mut lanes);
             report::row(table, row, &outcomes);
             for (&(_, library), outcome) in table.columns.iter().zip(&outcomes) {
-                match (library, outcome) {
-                    (Library::Sortwire, Err(_)) => faults += 1,
-                    (peer, Err(Fault::TimedOut)) => self.hung.push(peer),
+                match (library, &outcome.fault) {
+                    (Library::Sortwire, Some(_)) => faults += 1,
+                    (peer, Some(Fault::TimedOut)) => self.hung.push(peer),
                     _ => {}
                 }
             }
@@ -78,6 +88,10 @@ impl Race {
         each(lanes.iter_mut(), |it| it.remote.receive(self.patience).map(drop));
         each(lanes.iter_mut(), |it| match self.ask(it, "check")? {
             fault if fault.is_empty() => Ok(()),
+            fault if it.is_peer => {
+                it.wrong = Some(Fault::Wrong(fault));
+                Ok(())
+            }
             fault => Err(Fault::Wrong(fault)),
         });
         for round in 0..if is_timed { self.scale.pick(8, 2) } else { 0 } {
@@ -92,8 +106,11 @@ impl Race {
             });
         }
         let outcome = |lane: &mut Lane| match lane {
-            Ok(runner) => Ok(median(std::mem::take(&mut runner.times))),
-            Err(fault) => Err(fault.clone()),
+            Ok(runner) => Outcome {
+                micros: median(std::mem::take(&mut runner.times)),
+                fault: runner.wrong.take(),
+            },
+            Err(fault) => Outcome { micros: None, fault: Some(fault.clone()) },
         };
         lanes.iter_mut().map(outcome).collect()
     }

@@ -11,7 +11,7 @@ use std::{env, fmt, io, thread};
 
 use crate::tables::Scale;
 
-/// Why a contender has no time.
+/// What is amiss with a contender.
 #[derive(Clone)]
 pub enum Fault {
     Wrong(String),

@@ -24,7 +24,8 @@ pub fn adapter(adapter: &wgpu::Adapter, is_software: bool) {
         info.subgroup_max_size,
         if is_tuned { "native" } else { "portable" },
     );
-    println!("Times are medians, in microseconds. The aims are for an H100.");
+    let aims = if is_software { "" } else { " The aims are for an H100." };
+    println!("Times are medians, in microseconds.{aims}");
 }
 
 fn line<'a>(cells: impl IntoIterator<Item = &'a str>) {
@@ -52,12 +53,13 @@ pub fn heading(table: &Table) {
 
 pub fn row(table: &Table, row: &Row, outcomes: &[Outcome]) {
     let mut cells = vec![row.label.clone()];
-    cells.extend(outcomes.iter().map(|outcome| match outcome {
-        Ok(Some(micros)) => format!("{micros:.1}"),
-        Ok(None) => "right".into(),
-        Err(fault) => fault.to_string(),
+    cells.extend(outcomes.iter().map(|outcome| match (outcome.micros, &outcome.fault) {
+        (Some(micros), None) => format!("{micros:.1}"),
+        (Some(micros), Some(fault)) => format!("{micros:.1} ({fault})"),
+        (None, None) => "right".into(),
+        (None, Some(fault)) => fault.to_string(),
     }));
-    let times = Vec::from_iter(outcomes.iter().map(|outcome| outcome.clone().ok().flatten()));
+    let times = Vec::from_iter(outcomes.iter().map(|outcome| outcome.micros));
     let figure = figure(table, row, &times);
     if table.figure != Figure::Checked {
         let unit = if table.figure == Figure::Rate { "" } else { "x" };
@@ -74,7 +76,8 @@ fn figure(table: &Table, row: &Row, times: &[Option<f64>]) -> Option<f64> {
         Figure::Checked => None,
         Figure::Lead => {
             let peers = iter::zip(&table.columns, times).filter(|it| it.0.1 != Library::Sortwire);
-            peers.filter_map(|it| *it.1).reduce(f64::min)
+            // A peer without a time may be the faster one.
+            peers.map(|it| *it.1).reduce(|a, b| Some(a?.min(b?)))?
         }
         Figure::Growth => times[1],
         Figure::Rate => Some(row.cases[0].used() as f64 / 1e3),
