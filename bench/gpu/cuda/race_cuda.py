@@ -1,5 +1,10 @@
-"""Races the printed CUDA kernels against CUB and PyTorch, and prints each aim by its figure."""
+"""Races the printed CUDA kernels against CUB and PyTorch, and prints each aim by its figure.
 
+usage: race_cuda.py PATTERN
+"""
+
+import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,11 +49,23 @@ def figure(value: float | None, unit: str, aim: float | None = None, *, most: bo
 
 
 class Report:
-    def __init__(self, library: Library, keys: int) -> None:
+    def __init__(self, library: Library, keys: int, pattern: str) -> None:
         self.library = library
+        self.pattern = pattern
         self.stopwatch = Stopwatch(keys)
         self.copy_rate, self.read_rate = self.stopwatch.memory_rates(keys)
+        self.matches = 0
         self.faults = 0
+
+    def table(
+        self, title: str, cases: list[Case], *columns: str, label: Callable[[Case], str] = str
+    ) -> list[Case]:
+        """The cases that match the pattern. If there are any, it prints their heading."""
+        cases = [case for case in cases if self.pattern in f"{title}: {label(case)}"]
+        self.matches += len(cases)
+        if cases:
+            heading(title, "Case", *columns)
+        return cases
 
     def race(self, *entries: tuple[type[Contender], Case]) -> list[Outcome]:
         outcomes = self.stopwatch.race([kind(self.library, case) for kind, case in entries])
@@ -57,8 +74,7 @@ class Report:
         return outcomes
 
     def checks(self, cases: list[Case]) -> None:
-        heading("Checks", "Case", "sortwire")
-        for case in cases:
+        for case in self.table("Checks", cases, "sortwire", label=lambda case: case.job):
             fault = examine(Sortwire(self.library, case))
             self.faults += bool(fault)
             row(case.job, fault or "right")
@@ -74,8 +90,7 @@ class Report:
 
     def rows(self, cases: list[Case]) -> None:
         columns = ("sortwire", "cub::DeviceSegmentedSort", "torch.sort", "Lead on the faster peer")
-        heading("Rows of u32", "Case", *columns, "Gkeys/s", "Share of the copy rate")
-        for case in cases:
+        for case in self.table("Rows of u32", cases, *columns, "Gkeys/s", "Share of the copy rate"):
             ours, cells = self.sorts(case)
             is_bare = case.operation == "sort"
             rate = ratio(case.keys / 1e3, ours)
@@ -86,29 +101,31 @@ class Report:
             row(*cells, rate_cell, figure(share, "%", aim))
 
     def top_k(self, cases: list[Case]) -> None:
-        heading("Top-k of f32", "Case", "sortwire", "torch.topk", "Lead", "Share of the read rate")
-        for case in cases:
+        columns = ("sortwire", "torch.topk", "Lead", "Share of the read rate")
+        for case in self.table("Top-k of f32", cases, *columns):
             ours, peer = self.race((Sortwire, case), (TorchTopK, case))
             share = figure(ratio(100 * 4 * case.keys / self.read_rate, ours), "%", READ_SHARE)
             row(case, ours, peer, figure(ratio(peer.micros, ours), "x"), share)
 
     def whole(self, cases: list[Case]) -> None:
         columns = ("sortwire", "cub::DeviceRadixSort", "torch.sort", "Lead on the faster peer")
-        heading("Whole arrays of u32", "Case", *columns)
-        for case in cases:
+        for case in self.table("Whole arrays of u32", cases, *columns):
             row(*self.sorts(case)[1])
 
     def one_more(self, cases: list[Case]) -> None:
-        heading("One key past a power of two", "Case", "2^k", "2^k + 1", "Ratio")
-        by_size = {(case.operation, case.width): case for case in cases}
-        for case in cases:
-            if longer := by_size.get((case.operation, case.width + 1)):
-                first, second = self.race((Sortwire, case), (Sortwire, longer))
-                growth = figure(ratio(second.micros, first), "x", GROWTH, most=True)
-                row(case, first, second, growth)
+        longer = {
+            a: b
+            for a in cases
+            for b in cases
+            if (a.operation, a.width + 1) == (b.operation, b.width)
+        }
+        columns = ("2^k", "2^k + 1", "Ratio")
+        for case in self.table("One key past a power of two", list(longer), *columns):
+            first, second = self.race((Sortwire, case), (Sortwire, longer[case]))
+            row(case, first, second, figure(ratio(second.micros, first), "x", GROWTH, most=True))
 
 
-def main() -> None:
+def main(pattern: str) -> None:
     folder = Path(__file__).resolve().parent
     library, cases = Library(folder), read_cases(folder / "cases.csv")
     device = torch.cuda.get_device_properties(0)
@@ -118,7 +135,7 @@ def main() -> None:
     whole = [case for case in cases if case.is_whole]
     keys = max(case.keys for case in rows)
 
-    report = Report(library, keys)
+    report = Report(library, keys, pattern)
     print(f"## CUDA on {device.name}\n")
     print(
         f"PyTorch {torch.__version__}, CUB {library.cub_version()}. Rows hold {keys} keys in all."
@@ -131,9 +148,11 @@ def main() -> None:
     report.top_k([case for case in rows if case.operation == "top"])
     report.whole(whole)
     report.one_more(whole)
+    if not report.matches:
+        raise SystemExit(f'no case on CUDA matches "{pattern}"')
     if report.faults:
         raise SystemExit(f"sortwire was wrong or failed in {report.faults} cases on CUDA")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

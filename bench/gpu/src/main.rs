@@ -19,8 +19,8 @@ use tables::Scale;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "\
-usage: race-wgpu [--quick]          check, and then measure (WGPU_ADAPTER_NAME picks the adapter)
-       race-wgpu print-cuda FOLDER  write the CUDA kernels and their lists";
+usage: race-wgpu [--quick] [--only PATTERN]  check, and then measure
+       race-wgpu print-cuda FOLDER           write the CUDA kernels and their lists";
 
 fn run(arguments: &[&str]) -> Result<()> {
     let (scale, arguments) = match arguments {
@@ -28,7 +28,8 @@ fn run(arguments: &[&str]) -> Result<()> {
         _ => (Scale::Full, arguments),
     };
     match arguments {
-        [] => race::run(scale),
+        [] => race::run(scale, ""),
+        ["--only", pattern] => race::run(scale, pattern),
         ["print-cuda", folder] => cuda::print(folder.as_ref()),
         ["examine-cuda", name] => cuda::examine(name),
         ["worker", table, column] => worker::serve(scale, table.parse()?, column.parse()?),

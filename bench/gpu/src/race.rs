@@ -30,18 +30,23 @@ struct Runner {
 
 type Lane = std::result::Result<Runner, Fault>;
 
-pub fn run(scale: Scale) -> Result<()> {
+pub fn run(scale: Scale, pattern: &str) -> Result<()> {
+    let tables = tables::all(scale).into_iter().enumerate();
+    let tables = Vec::from_iter(tables.filter(|it| !it.1.matching(pattern).is_empty()));
+    if tables.is_empty() {
+        return Err(format!("no case on wgpu matches \"{pattern}\"").into());
+    }
     let adapter = device::adapter()?;
     let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
     report::adapter(&adapter, is_software);
     let patience = Duration::from_secs(if is_software { 600 } else { 60 });
     let mut race = Race { scale, patience, hung: Vec::new() };
     let mut faults = 0;
-    for (number, mut table) in tables::all(scale).into_iter().enumerate() {
+    for (number, mut table) in tables {
         if is_software {
             table.rows.iter_mut().for_each(|row| row.aim = None);
         }
-        faults += race.table(number, &table)?;
+        faults += race.table(number, &table, pattern)?;
     }
     if is_software {
         println!("\n{}", report::SOFTWARE);
@@ -54,11 +59,11 @@ pub fn run(scale: Scale) -> Result<()> {
 
 impl Race {
     /// Prints the table, and returns the number of sortwire's faults.
-    fn table(&mut self, number: usize, table: &Table) -> Result<usize> {
+    fn table(&mut self, number: usize, table: &Table, pattern: &str) -> Result<usize> {
         report::heading(table);
         let mut lanes = Vec::from_iter(table.columns.iter().map(|_| Err(Fault::Failed)));
         let mut faults = 0;
-        for (at, row) in table.rows.iter().enumerate() {
+        for (at, row) in table.matching(pattern) {
             for (column, lane) in lanes.iter_mut().enumerate() {
                 let library = table.columns[column].1;
                 if self.hung.contains(&library) {

@@ -54,6 +54,14 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+impl Table {
+    /// The numbered rows whose "title: label" contains the pattern.
+    pub fn matching(&self, pattern: &str) -> Vec<(usize, &Row)> {
+        let is_match = |row: &Row| format!("{}: {}", self.title, row.label).contains(pattern);
+        self.rows.iter().enumerate().filter(|it| is_match(it.1)).collect()
+    }
+}
+
 pub struct Row {
     pub label: String,
     /// One for each column.
