@@ -16,6 +16,9 @@ pub trait Entry {
     /// Sorts once.
     fn sort(&mut self, keys: &[u32], values: &[u32]) -> Result<Output>;
 
+    /// Keeps the device busy, so that its clocks are up.
+    fn warm_up(&self) -> Result<()>;
+
     /// Sorts each window of `len` keys that starts at a multiple of [`STRIDE`] in `pool`, all in
     /// one submission, and returns the microseconds that each took on the device.
     fn time(&mut self, pool: &[u32], len: usize) -> Result<Vec<f64>>;

@@ -99,6 +99,9 @@ impl Race {
             }
             fault => Err(Fault::Wrong(fault)),
         });
+        if is_timed {
+            each(lanes.iter_mut(), |it| self.ask(it, "warm").map(drop));
+        }
         for round in 0..if is_timed { self.scale.pick(8, 2) } else { 0 } {
             let (last, first) = lanes.split_at_mut(round % lanes.len());
             each(first.iter_mut().chain(last), |it| {

@@ -1,12 +1,16 @@
 //! Feeds a sort, times it and reads it back. Each version of wgpu compiles this file as its own, so
 //! that all contenders are measured by the same code.
 
+use std::time::{Duration, Instant};
+
 use bytemuck::{Pod, cast_slice};
 
 use super::api::{self, Buffer, BufferUsages, CommandEncoder, Device, Queue};
 use super::{read_mapped, wait};
 use crate::Result;
 use crate::entry::{Entry, Output, STRIDE};
+
+const WARM_UP: Duration = Duration::from_millis(100);
 
 /// The buffers that a sort reads and writes.
 pub struct Ports<'a> {
@@ -84,6 +88,22 @@ impl<R: Recorder> Entry for Rig<'_, R> {
         let ports = self.recorder.ports();
         let payload = ports.payload_out.map_or(Ok(Vec::new()), |it| gpu.download(it))?;
         Ok(Output { keys: gpu.download(ports.keys_out)?, payload })
+    }
+
+    fn warm_up(&self) -> Result<()> {
+        // Large copies, since the device ends a small sort sooner than the host records the next.
+        let gpu = self.gpu;
+        let (source, target) = (gpu.storage(1 << 24), gpu.storage(1 << 24));
+        let start = Instant::now();
+        while start.elapsed() < WARM_UP {
+            let mut encoder = gpu.encoder();
+            for _ in 0..8 {
+                encoder.copy_buffer_to_buffer(&source, 0, &target, 0, source.size());
+            }
+            gpu.queue.submit([encoder.finish()]);
+            wait(&gpu.device)?;
+        }
+        Ok(())
     }
 
     fn time(&mut self, pool: &[u32], len: usize) -> Result<Vec<f64>> {

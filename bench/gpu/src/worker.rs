@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `enter ROW` | Empty, once the row's kernels are compiled |
 //! | `check` | Empty, or what is wrong with the result |
+//! | `warm` | Empty, once the device has been busy for a while |
 //! | `time SEED` | The microseconds of several sorts |
 
 use std::io::stdin;
@@ -54,6 +55,10 @@ fn answer<'a>(
             }
             (None, Some((case, entry))) if request == "check" => {
                 oracle::examine(*case, |keys, values| entry.sort(keys, values))?.unwrap_or_default()
+            }
+            (None, Some((_, entry))) if request == "warm" => {
+                entry.warm_up()?;
+                String::new()
             }
             (Some(("time", seed)), Some((case, entry))) => {
                 let len = case.used() + STRIDE * (scale.pick(16, 2) - 1);
