@@ -38,6 +38,16 @@ def per_key(code: str, case: Case) -> list[str]:
     return [f"{count * case.threads / case.keys:.1f}" for count in counts]
 
 
+def bytes_per_key(case: Case) -> str:
+    """Each dispatch but the last leaves the keys and their payload in memory for the next."""
+    entry = 4 if case.operation == "sort" else 8
+    read = 8 if case.operation == "pairs" else 4
+    written = (4 if case.operation == "argsort" else entry) * case.wanted / case.width
+    if case.operation == "top" and case.dispatches > 1:
+        return f"over {read + written:.1f}"
+    return f"{read + 2 * entry * (case.dispatches - 1) + written:.1f}"
+
+
 def main(folder: Path) -> None:
     def dump(what: str) -> str:
         command = ["cuobjdump", "-arch", "sm_90", what, str(folder / "kernels.o")]
@@ -45,12 +55,23 @@ def main(folder: Path) -> None:
 
     resources, code = dump("--dump-resource-usage"), dump("--dump-sass")
     columns = ("Registers", "Shared bytes", "Stack bytes", "Keys a thread", "Instructions a key")
-    heading("The first kernel on sm_90", "Case", "Dispatches", *columns, *KINDS, "Other")
+    plan = ("Case", "Dispatches", "Bytes a key")
+    heading("The first kernel on sm_90", *plan, *columns, *KINDS, "Other")
     for case in read_cases(folder / "cases.csv"):
         used = dict(re.findall(r"(\w+):(\d+)", first_kernel(resources, case)))
         sizes = (used["REG"], used["SHARED"], used["STACK"], f"{case.keys / case.threads:.1f}")
-        row(case, case.dispatches, *sizes, *per_key(first_kernel(code, case), case))
-    print("\nShared bytes include the 1024 that sm_90 reserves in each block.")
+        row(
+            case,
+            case.dispatches,
+            bytes_per_key(case),
+            *sizes,
+            *per_key(first_kernel(code, case), case),
+        )
+    print("\nBytes a key are what all dispatches read and write, without the searches' re-reads.")
+    print(
+        "A top-k's runs between dispatches are left out too, since a plan does not tell their size."
+    )
+    print("Shared bytes include the 1024 that sm_90 reserves in each block.")
 
 
 if __name__ == "__main__":
