@@ -4,6 +4,8 @@
 mod buffers;
 #[path = "../common/mod.rs"]
 mod common;
+// Metal keeps no pipeline statistics.
+#[cfg(target_os = "linux")]
 mod counting;
 mod device;
 mod hard_inputs;
