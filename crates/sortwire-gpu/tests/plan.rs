@@ -77,6 +77,27 @@ fn scratch_memory() {
     assert!(words_a_key(TopK(32), 1 << 20) < 0.1);
 }
 
+/// WebGPU rounds each variable up to 16 bytes.
+fn shared_bytes(plan: &Plan) -> u32 {
+    let bytes = |line: &str| match line.split_once("array<u32, ") {
+        Some((_, len)) => {
+            (4 * len.trim_end_matches(">;").parse::<u32>().unwrap()).next_multiple_of(16)
+        }
+        None => 16,
+    };
+    plan.wgsl().lines().filter(|it| it.starts_with("var<workgroup>")).map(bytes).sum()
+}
+
+#[test]
+fn a_filter_fits_a_limit_that_it_nearly_reaches() {
+    let job = job(TopK(32), Rows { rows: 10_000, width: 2048 });
+    let most = shared_bytes(&Plan::new(job, Limits::PORTABLE).unwrap());
+    for limit in most - 32..=most {
+        let plan = Plan::new(job, Limits { shared_bytes: limit, ..Limits::PORTABLE }).unwrap();
+        assert!(shared_bytes(&plan) <= limit, "{limit}");
+    }
+}
+
 #[test]
 fn random_jobs_stay_within_random_limits() {
     let mut rng = fastrand::Rng::with_seed(5);
@@ -102,17 +123,7 @@ fn random_jobs_stay_within_random_limits() {
             assert!(dispatch.threads <= limits.threads, "{job}, {limits}");
             assert!((1..=limits.workgroups).contains(&dispatch.workgroups), "{job}, {limits}");
         }
-        let wgsl = plan.wgsl();
-        // WebGPU rounds each variable up to 16 bytes.
-        let bytes = |line: &str| match line.split_once("array<u32, ") {
-            Some((_, len)) => {
-                (4 * len.trim_end_matches(">;").parse::<u32>().unwrap()).next_multiple_of(16)
-            }
-            None => 16,
-        };
-        let shared: u32 =
-            wgsl.lines().filter(|it| it.starts_with("var<workgroup>")).map(bytes).sum();
-        assert!((1..=limits.shared_bytes).contains(&shared), "{job}, {limits}");
+        assert!((1..=limits.shared_bytes).contains(&shared_bytes(&plan)), "{job}, {limits}");
     }
 }
 

@@ -14,8 +14,7 @@ pub fn body(plan: &Plan, filter: Filter, to: Stream) -> Body {
     collect(&mut code, plan.job, filter);
     store(&mut code, filter, to);
     emit!(code, "}}");
-    // Both hold a rank and then a column for each key.
-    let shared = vec![("bests", 2 * (filter.threads + 1)), ("passed", 2 * filter.most_passed())];
+    let shared = ["bests", "passed"].into_iter().zip(filter.arrays()).collect();
     Body { code, functions: vec![column_of(filter)], shared, has_tally: true, ..Body::default() }
 }
 

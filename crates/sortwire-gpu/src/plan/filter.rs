@@ -38,13 +38,19 @@ impl Filter {
     }
 
     /// The most keys that can pass the limit: all those of the threads whose best key does.
-    pub fn most_passed(self) -> u32 {
+    fn most_passed(self) -> u32 {
         self.k * self.registers
     }
 
-    /// A rank and an index for each thread's best key, for the limit and for what passes; a counter.
+    /// The words of its arrays in shared memory. They hold a rank and then a column for each thread's
+    /// best key and the limit, and for each key that passes.
+    pub fn arrays(self) -> [u32; 2] {
+        [2 * (self.threads + 1), 2 * self.most_passed()]
+    }
+
+    /// Those and a counter, each of which begins at a multiple of 16 bytes.
     fn shared_words(self) -> u32 {
-        2 * (self.threads + 1 + self.most_passed()) + 1
+        self.arrays().into_iter().chain([1]).map(|words| words.next_multiple_of(4)).sum()
     }
 
     /// Roughly the instructions for each key.
