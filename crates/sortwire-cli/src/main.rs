@@ -9,6 +9,7 @@ mod sort;
 mod threads;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -57,6 +58,11 @@ fn run(command: Command) -> Result<()> {
 /// Whether the reader, such as `head`, has had all that it wants.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The file that an argument names, unless it is `-` for a standard stream.
+fn unless_dash(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|&path| path != Path::new("-"))
 }
 
 /// Prints a message on standard error. Unlike `eprintln!`, it does not panic if that is closed.

@@ -6,6 +6,8 @@ use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use sortwire_gpu::{Job, KeyType, Limits, Operation, Shape};
 
+use crate::unless_dash;
+
 const EXAMPLES: &str = "\
 Examples:
   sortwire shader wgsl
@@ -197,7 +199,7 @@ impl Args {
 
     /// The file to write, unless it is standard output.
     pub fn output(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| path != Path::new("-"))
+        unless_dash(self.output.as_deref())
     }
 }
 

@@ -10,7 +10,7 @@ use sortwire_io::text::{DecimalMark, Selection};
 
 use super::engine::Engine;
 use super::gpu::Gpu;
-use crate::threads;
+use crate::{threads, unless_dash};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -140,12 +140,12 @@ impl Args {
 
     /// The file to read, unless it is standard input.
     pub fn input(&self) -> Option<&Path> {
-        self.file.as_deref().filter(|&path| path != Path::new("-"))
+        unless_dash(self.file.as_deref())
     }
 
     /// The file to write, unless it is standard output.
     pub fn output(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|&path| path != Path::new("-"))
+        unless_dash(self.output.as_deref())
     }
 
     pub fn input_name(&self) -> String {

@@ -81,7 +81,7 @@ pub fn program(plan: &Plan) -> (Vec<Function>, Vec<(Dispatch, Body)>) {
 }
 
 /// Statements that declare `units`: the work that a stage has at this `count`.
-pub fn count_units(plan: &Plan, stage: Stage) -> String {
+fn count_units(plan: &Plan, stage: Stage) -> String {
     let job = plan.job;
     match stage {
         _ if !job.is_whole() => {
@@ -92,6 +92,16 @@ pub fn count_units(plan: &Plan, stage: Stage) -> String {
             format!("let units = (count + {span}u - 1u) / {span}u;", span = stage.result(job).span)
         }
     }
+}
+
+/// Statements that declare `workgroups`: those that a stage needs at this `count`, up to `most`.
+pub fn count_workgroups(plan: &Plan, stage: Stage, most: u32) -> String {
+    let per_turn = stage.units(plan.job, plan.limits).1;
+    format!(
+        "{}
+         let workgroups = min((units + {per_turn}u - 1u) / {per_turn}u, {most}u);",
+        count_units(plan, stage)
+    )
 }
 
 /// `name` plus a constant.

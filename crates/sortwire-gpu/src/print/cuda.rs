@@ -1,6 +1,6 @@
 use super::c::{self, Dialect};
-use super::{heading, indent};
-use crate::kernel::{count_units, emit};
+use super::{heading, indent, what_is_counted};
+use crate::kernel::{count_workgroups, emit};
 
 use crate::{Binding, Error, KeyType, Plan, Role};
 
@@ -67,7 +67,7 @@ impl Plan {
 
     fn launcher(&self) -> String {
         let job = self.job;
-        let (capacity, what) = (job.capacity(), if job.is_whole() { "keys" } else { "rows" });
+        let (capacity, what) = (job.capacity(), what_is_counted(job));
         let bindings = self.bindings();
         let (scratch, callers): (Vec<&Binding>, _) =
             bindings.iter().partition(|it| matches!(it.role, Role::Scratch(_)));
@@ -125,16 +125,15 @@ impl Plan {
         );
         let arguments: String = bindings.iter().map(|it| format!("(uint*){}, ", it.role)).collect();
         for (stage, dispatch) in self.stages.iter().zip(self.dispatches()) {
-            let (per_turn, most) = (stage.units(job, self.limits).1, dispatch.workgroups);
             emit!(
                 text,
                 "if (error == cudaSuccess) {{
                      {}
-                     config.gridDim = dim3(min((units + {per_turn}u - 1u) / {per_turn}u, {most}u));
+                     config.gridDim = dim3(workgroups);
                      config.blockDim = dim3({});
                      error = cudaLaunchKernelEx(&config, {}, {arguments}count);
                  }}",
-                c::statements(&count_units(self, *stage)),
+                c::statements(&count_workgroups(self, *stage, dispatch.workgroups)),
                 dispatch.threads,
                 dispatch.kernel
             );

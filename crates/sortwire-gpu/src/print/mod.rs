@@ -5,8 +5,12 @@ mod cuda;
 mod opencl;
 mod wgsl;
 
-use crate::Plan;
 use crate::kernel::emit;
+use crate::{Job, Plan};
+
+fn what_is_counted(job: Job) -> &'static str {
+    if job.is_whole() { "keys" } else { "rows" }
+}
 
 /// A comment that says what the kernels do and which buffers they take.
 fn heading(plan: &Plan) -> String {
@@ -18,7 +22,7 @@ fn heading(plan: &Plan) -> String {
         emit!(text, "// - {number}: {}, {} bytes, {access}", binding.role, binding.bytes);
     }
     if plan.job.counted {
-        let what = if plan.job.is_whole() { "keys" } else { "rows" };
+        let what = what_is_counted(plan.job);
         emit!(text, "// The counter holds the number of {what} in use.");
     }
     emit!(text, "//\n// Dispatches, in order, each after the one before has finished:");

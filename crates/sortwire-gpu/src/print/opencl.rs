@@ -1,5 +1,5 @@
 use super::c::{self, Dialect};
-use super::{heading, indent};
+use super::{heading, indent, what_is_counted};
 use crate::{Limits, Plan};
 
 const OPENCL: Dialect = Dialect {
@@ -27,7 +27,7 @@ impl Plan {
         let limits = Limits { lanes: 1, ..self.limits };
         // The lanes decide how a tile is sorted, and nothing about dispatches or buffers.
         let plan = Self::new(self.job, limits).expect("the job and the limits were checked");
-        let what = if plan.job.is_whole() { "keys" } else { "rows" };
+        let what = what_is_counted(plan.job);
         indent(&format!(
             "{}//
              // Each kernel takes the buffers, and then a uint: the number of {what}, up to {}.

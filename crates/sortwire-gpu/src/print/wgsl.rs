@@ -71,15 +71,8 @@ impl Plan {
             self.count_in_wgsl()
         );
         for (number, (&stage, dispatch)) in self.stages.iter().zip(self.dispatches()).enumerate() {
-            let (units, most) = (kernel::count_units(self, stage), dispatch.workgroups);
-            let per_turn = stage.units(self.job, self.limits).1;
-            emit!(
-                text,
-                "{{
-                     {units}
-                     sizes[{number}] = array(min((units + {per_turn}u - 1u) / {per_turn}u, {most}u), 1u, 1u);
-                 }}"
-            );
+            let size = kernel::count_workgroups(self, stage, dispatch.workgroups);
+            emit!(text, "{{\n{size}\nsizes[{number}] = array(workgroups, 1u, 1u);\n}}");
         }
         text + "}"
     }
